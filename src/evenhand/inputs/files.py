@@ -1,0 +1,94 @@
+"""Finding, hashing and decoding users' files."""
+
+import codecs
+import hashlib
+import json
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from evenhand.types import InputError
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def files_at(path: Path, suffixes: Collection[str]) -> list[Path]:
+    """The file itself, or a folder's files of these kinds."""
+    with readable(path):
+        if not path.is_dir():
+            if path.exists() and not path.is_file():
+                raise InputError(f"{path} is a pipe or a device. Save its contents to a file.")
+            path.stat()
+            return [path]
+        found = sorted(
+            file
+            for file in path.iterdir()
+            if file.suffix.lower() in suffixes and not file.name.startswith(".")
+        )
+    if not found:
+        raise InputError(f"{path} holds no {' or '.join(suffixes)} file. Name the file itself.")
+    return found
+
+
+@contextmanager
+def readable(path: Path) -> Iterator[None]:
+    """Turn a failure to read `path` into an error that names it."""
+    try:
+        yield
+    except FileNotFoundError:
+        raise InputError(f"{path} does not exist. Check the path.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    except UnicodeError:
+        raise InputError(f"{path} is not text in a known encoding. Save it as UTF-8.") from None
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[TextIO]:
+    with readable(path), path.open(encoding=_encoding(path)) as file:
+        yield file
+
+
+def _encoding(path: Path) -> str:
+    with path.open("rb") as file:
+        head = file.read(4)
+        for mark, name in _BYTE_ORDER_MARKS:
+            if head.startswith(mark):
+                return name
+        if head[1::2] == b"\0\0":
+            return "utf-16-le"
+        if head[0::2] == b"\0\0":
+            return "utf-16-be"
+        file.seek(0)
+        decoder = codecs.getincrementaldecoder("utf-8")()
+        try:
+            while chunk := file.read(1 << 20):
+                decoder.decode(chunk)
+        except UnicodeDecodeError:
+            return "cp1252"
+    return "utf-8"
+
+
+def hash_files(paths: Iterable[Path]) -> str:
+    """The SHA-256 of one file, or of the hashes of several."""
+    hashes = []
+    for path in paths:
+        with readable(path), path.open("rb") as file:
+            hashes.append(hashlib.file_digest(file, "sha256").hexdigest())
+    return hashes[0] if len(hashes) == 1 else hash_json(hashes)
+
+
+def hash_json(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def well_formed(text: str) -> str:
+    """Replace lone surrogates, which JSON can carry but no file or database can."""
+    return text if text.isascii() else text.encode(errors="replace").decode()

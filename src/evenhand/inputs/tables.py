@@ -1,0 +1,179 @@
+"""Tables of records (Parquet, JSON Lines, JSON, CSV), read in batches with every cell as text."""
+
+import csv
+import json
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from evenhand.inputs.files import open_text, readable, well_formed
+from evenhand.types import InputError
+
+SUFFIXES = (".parquet", ".jsonl", ".ndjson", ".json", ".csv", ".tsv")
+BATCH_ROWS = 50_000
+_TITLE_LINES = 20
+_MAX_CELL = 1 << 26
+
+Records = Iterator[tuple[int, dict[str, Any]]]
+
+
+def read_table(path: Path, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
+    """Yield `columns`, and each record's place in the file as `row`.
+
+    The first column must exist; any other is null where it is absent. `a.b` is the field b of the
+    column a. Letter case and stray spaces in names do not matter.
+    """
+    with readable(path), path.open("rb") as file:
+        magic = file.read(4)
+    if magic.startswith((b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf")):
+        raise InputError(
+            f"{path} is a workbook or an archive. Save it as CSV, JSON Lines or Parquet."
+        )
+    if magic == b"PAR1" or path.suffix.lower() == ".parquet":
+        batches = _parquet(path, columns)
+    else:
+        batches = _batched(_text_records(path, columns[0]), columns)
+    empty = True
+    for batch in batches:
+        nameless = batch.filter(pl.col(columns[0]).str.strip_chars().fill_null("") == "")
+        if len(nameless):
+            raise InputError(
+                f"{path}, row {nameless['row'][0]}: {columns[0]} is missing. Every row needs one."
+            )
+        empty = empty and batch.is_empty()
+        yield batch
+    if empty:
+        raise InputError(f"{path} has no rows. Check that it is the right file.")
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s-]+", "_", name.strip().lower())
+
+
+def _parquet(path: Path, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
+    try:
+        table = pl.scan_parquet(path, glob=False)
+        found: dict[str, pl.Expr] = {}
+        for name, kind in table.collect_schema().items():
+            if isinstance(kind, pl.Struct):
+                for part in kind.fields:
+                    found[_plain(f"{name}.{part.name}")] = pl.col(name).struct.field(part.name)
+            else:
+                found[_plain(name)] = pl.col(name)
+        cells = [found.get(_plain(c), pl.lit(None)).cast(pl.String).alias(c) for c in columns]
+        wanted = table.with_row_index("__row", 1).select(*cells, row=pl.col("__row").cast(pl.Int64))
+        for start in range(0, table.select(pl.len()).collect().item(), BATCH_ROWS):
+            yield wanted.slice(start, BATCH_ROWS).collect()
+    except (pl.exceptions.PolarsError, OSError) as error:
+        cause = str(error).splitlines()[0]
+        raise InputError(f"{path} is not readable Parquet ({cause}). Copy it again.") from None
+
+
+def _batched(records: Records, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
+    schema = {**dict.fromkeys(columns, pl.String), "row": pl.Int64}
+    wanted = [_plain(column) for column in columns]
+    names: dict[str, str] = {}
+
+    def cells(record: dict[str, Any]) -> list[str | None]:
+        flat = {}
+        for key, value in record.items():
+            name = names.get(key) or names.setdefault(key, _plain(key))
+            flat[name] = value
+            if isinstance(value, dict):
+                flat.update((f"{name}.{part.lower()}", inner) for part, inner in value.items())
+        return [_as_text(flat.get(name)) for name in wanted]
+
+    while rows := [[*cells(record), row] for row, record in islice(records, BATCH_ROWS)]:
+        yield pl.DataFrame(rows, schema=schema, orient="row")
+
+
+def _as_text(value: object) -> str | None:
+    if value is None:
+        return None
+    return well_formed(value) if isinstance(value, str) else json.dumps(value)
+
+
+def _text_records(path: Path, key: str) -> Records:
+    with open_text(path) as file:
+        head = list(islice(file, _TITLE_LINES))
+    opening = "".join(head).lstrip()[:1]
+    if not opening:
+        return iter(())
+    if opening == "[" and path.suffix.lower() not in (".csv", ".tsv"):
+        return _json_array(path)
+    if opening == "{" or path.suffix.lower() in (".jsonl", ".ndjson", ".json"):
+        return _json_lines(path)
+    return _delimited(path, head, key)
+
+
+def _json_array(path: Path) -> Records:
+    with open_text(path) as file:
+        records = _parse_json(file.read(), path, 1)
+    for row, record in enumerate(records, 1):
+        yield row, _object(record, path, row)
+
+
+def _json_lines(path: Path) -> Records:
+    with open_text(path) as file:
+        for row, line in enumerate(file, 1):
+            if line := line.strip().lstrip("\ufeff"):
+                yield row, _object(_parse_json(line, path, row), path, row)
+
+
+def _parse_json(text: str, path: Path, first_line: int) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        line = first_line + getattr(error, "lineno", 1) - 1
+        cause = getattr(error, "msg", "too large or too deeply nested")
+        raise InputError(
+            f"{path}, line {line}: not valid JSON ({cause}). Write one whole object on each line."
+        ) from None
+
+
+def _object(record: object, path: Path, row: int) -> dict[str, Any]:
+    if not isinstance(record, dict):
+        raise InputError(f"{path}, row {row}: not a JSON object. Write each record as {{...}}.")
+    return record
+
+
+def _delimited(path: Path, head: Sequence[str], key: str) -> Records:
+    csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL))
+    skipped, delimiter = _find_header(path, head, key)
+    with open_text(path) as file:
+        reader = csv.reader(
+            islice(file, skipped, None), delimiter=delimiter, skipinitialspace=True, strict=True
+        )
+        try:
+            header = next(reader)
+            names = [_plain(name) for name in header]
+            if twice := [name for name in names if name and names.count(name) > 1]:
+                raise InputError(f"{path} has two columns named {twice[0]}. Remove one.")
+            for cells in reader:
+                row = skipped + reader.line_num
+                if any(cell.strip() for cell in cells[len(header) :]):
+                    raise InputError(
+                        f"{path}, row {row}: more cells than the header has. "
+                        f"Quote any cell that holds {delimiter!r}."
+                    )
+                if any(cell.strip() for cell in cells) and cells != header:
+                    yield (
+                        row,
+                        {name: cell for name, cell in zip(names, cells, strict=False) if cell},
+                    )
+        except csv.Error as error:
+            row = skipped + reader.line_num
+            raise InputError(f"{path}, row {row}: {error}. Check its quotation marks.") from None
+
+
+def _find_header(path: Path, head: Sequence[str], key: str) -> tuple[int, str]:
+    for number, line in enumerate(head):
+        for delimiter in ",;\t|":
+            cells = [_plain(cell.strip().strip('"')) for cell in line.split(delimiter)]
+            if len(cells) > 1 and _plain(key) in cells:
+                return number, delimiter
+    raise InputError(f"{path} has no header row with {key} and other columns. Add one.")
