@@ -1,0 +1,171 @@
+"""Attention over a prefix tree, plugged into Transformers in place of a model's own.
+
+A row holds only the tokens that are new. Their keys and values go into a pool, and each branch
+attends to its own path through the pool, so no mask is as large as the row squared.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch.nn.functional import scaled_dot_product_attention
+from transformers import AttentionInterface
+
+NAME = "evenhand_tree"
+
+_QUERY_STEP = 8
+_KEY_STEP = 32
+
+
+class Branch(NamedTuple):
+    """The tokens of `path` from `start` on, which lie in the row from `offset`."""
+
+    path: list[int]
+    start: int
+    offset: int
+
+
+class _Batch(NamedTuple):
+    """Branches of about the same shape, padded to exactly the same."""
+
+    queries: torch.Tensor
+    keys: torch.Tensor
+    mask: torch.Tensor
+
+
+class Pool:
+    """Each layer's keys and values, by slot."""
+
+    def __init__(self, capacity: int) -> None:
+        self.capacity = capacity
+        self._tensors: dict[tuple[int, int], torch.Tensor] = {}
+
+    @property
+    def bytes_per_slot(self) -> int:
+        return sum(tensor[0].nbytes for tensor in self._tensors.values())
+
+    def write(self, name: tuple[int, int], slots: torch.Tensor, new: torch.Tensor) -> torch.Tensor:
+        if name not in self._tensors:
+            self._tensors[name] = new.new_empty(self.capacity, *new.shape[1:])
+        self._tensors[name][slots] = new
+        return self._tensors[name]
+
+
+class Row:
+    def __init__(
+        self, branches: Sequence[Branch], pool: Pool, device: torch.device, dtype: torch.dtype
+    ) -> None:
+        self._pool, self._layer = pool, 0
+        slots = [slot for branch in branches for slot in branch.path[branch.start :]]
+        self._slots = torch.tensor(slots, device=device)
+        shapes = defaultdict(list)
+        for branch in branches:
+            length = len(branch.path) - branch.start
+            queries = 1 if length == 1 else _round_up(length, _QUERY_STEP)
+            shapes[queries, _round_up(len(branch.path), _KEY_STEP)].append(branch)
+        self._batches = [_batch(group, *shape, device, dtype) for shape, group in shapes.items()]
+        padded = torch.cat([batch.queries.flatten() for batch in self._batches]).cpu().numpy()
+        self._unpad = torch.from_numpy(np.unique(padded, return_index=True)[1]).to(device)
+
+    def attend(
+        self, query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, scale: float | None
+    ) -> torch.Tensor:
+        """Takes 1 × heads × tokens × size, and gives 1 × tokens × heads × size."""
+        self._layer += 1
+        query = query[0].transpose(0, 1)
+        keys = self._pool.write((self._layer, 0), self._slots, key[0].transpose(0, 1))
+        values = self._pool.write((self._layer, 1), self._slots, value[0].transpose(0, 1))
+        outputs = [
+            _attend(
+                _gather(query, batch.queries),
+                _gather(keys, batch.keys),
+                _gather(values, batch.keys),
+                batch.mask,
+                query.shape[-1] ** -0.5 if scale is None else scale,
+            )
+            .transpose(1, 2)
+            .flatten(0, 1)
+            for batch in self._batches
+        ]
+        return torch.cat(outputs).index_select(0, self._unpad)[None]
+
+
+def _attend(
+    query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, mask: torch.Tensor, scale: float
+) -> torch.Tensor:
+    if not (query.is_cpu and query.dtype == torch.bfloat16):
+        return scaled_dot_product_attention(query, key, value, mask, scale=scale, enable_gqa=True)
+    # On a CPU, two matrix products are four times as fast as the fused bfloat16 kernel.
+    branches, heads, queries, size = query.shape
+    grouped = query.reshape(branches, key.shape[1], -1, size)
+    scores = (grouped @ key.contiguous().mT).view(branches, heads, queries, -1)
+    weights = torch.add(mask, scores, alpha=scale, out=scores).softmax(-1)
+    mixed = weights.view(*grouped.shape[:3], -1) @ value.contiguous()
+    return mixed.view(branches, heads, queries, -1)
+
+
+_row: ContextVar[Row] = ContextVar("row")
+
+
+@contextmanager
+def attending(model: Any, row: Row) -> Iterator[None]:
+    """Within this, the model attends over the tree. Outside, it is as it was."""
+    config = model.config.get_text_config()
+    original, token = config._attn_implementation, _row.set(row)
+    config._attn_implementation = NAME
+    try:
+        yield
+    finally:
+        config._attn_implementation = original
+        _row.reset(token)
+
+
+def _tree_attention(
+    module: torch.nn.Module,
+    query: torch.Tensor,
+    key: torch.Tensor,
+    value: torch.Tensor,
+    attention_mask: torch.Tensor | None = None,
+    scaling: float | None = None,
+    **extras: Any,
+) -> tuple[torch.Tensor, None]:
+    # These change scores only a little on short texts, so the check at loading could miss them.
+    for name in ("softcap", "s_aux", "position_bias", "alibi"):
+        if extras.get(name) is not None:
+            raise NotImplementedError(f"its attention uses {name}")
+    return _row.get().attend(query, key, value, scaling), None
+
+
+AttentionInterface.register(NAME, _tree_attention)
+
+
+def _batch(
+    branches: Sequence[Branch], queries: int, keys: int, device: torch.device, dtype: torch.dtype
+) -> _Batch:
+    """Padding repeats a branch's last query and last key, so it never reads an unwritten slot."""
+    last = np.array([len(branch.path) - 1 for branch in branches])[:, None]
+    start = np.array([branch.start for branch in branches])[:, None]
+    offset = np.array([branch.offset for branch in branches])[:, None]
+    depths = np.minimum(start + np.arange(queries), last)
+    slots = [branch.path + branch.path[-1:] * (keys - len(branch.path)) for branch in branches]
+    hidden = torch.from_numpy(np.arange(keys) > depths[:, None, :, None])
+    return _Batch(
+        torch.from_numpy(depths - start + offset).to(device),
+        torch.tensor(slots, device=device),
+        torch.zeros(hidden.shape, dtype=dtype).masked_fill(hidden, -torch.inf).to(device),
+    )
+
+
+def _gather(source: torch.Tensor, index: torch.Tensor) -> torch.Tensor:
+    """Branches × heads × tokens × size."""
+    return (
+        source.index_select(0, index.flatten()).view(*index.shape, *source.shape[1:]).swapdims(1, 2)
+    )
+
+
+def _round_up(count: int, step: int) -> int:
+    return -(-count // step) * step

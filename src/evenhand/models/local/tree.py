@@ -1,0 +1,116 @@
+"""The prefix-tree engine: each distinct prefix is run once, within a batch and across batches."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+import torch
+
+from evenhand.models.local.attention import Branch, Pool, Row, attending
+from evenhand.models.local.engine import Generation, sum_logprobs
+from evenhand.models.local.network import Network
+from evenhand.models.local.prompts import Scored
+from evenhand.models.local.trie import Trie
+
+Tokens = tuple[int, ...]
+
+
+class TreeEngine:
+    def __init__(self, network: Network, *, capacity: int, row_tokens: int) -> None:
+        self._network, self.row_tokens = network, row_tokens
+        self.tokens_run = 0
+        self.forget(capacity)
+
+    @property
+    def capacity(self) -> int:
+        return self._trie.capacity
+
+    @property
+    def bytes_per_token(self) -> int:
+        return self._pool.bytes_per_slot
+
+    def forget(self, capacity: int | None = None) -> None:
+        """Drop every kept prefix. Needed whenever the network's hooks or weights change."""
+        capacity = capacity or self.capacity
+        self._trie, self._pool = Trie(capacity), Pool(capacity)
+
+    @torch.inference_mode()
+    def score(self, texts: Sequence[Scored]) -> list[float]:
+        scores = [0.0] * len(texts)
+        for logits, rows in self._run([(text.tokens[:-1], text.scored) for text in texts]):
+            logprobs = logits.log_softmax(-1)
+            for index, at in rows.items():
+                scores[index] = sum_logprobs(logprobs, at, texts[index])
+        return scores
+
+    @torch.inference_mode()
+    def generate(self, generations: Sequence[Generation]) -> list[list[int]]:
+        """Each step grows the tree by a token for every reply that has not ended."""
+        written: list[list[int]] = [[] for _ in generations]
+        active = list(range(len(generations)))
+        while active:
+            texts = [((*generations[i].prompt, *written[i]), 1) for i in active]
+            for logits, rows in self._run(texts):
+                logits = logits.cpu()
+                for place, (at,) in rows.items():
+                    index = active[place]
+                    written[index].append(generations[index].sampler.choose(logits[at]))
+            active = [
+                i
+                for i in active
+                if written[i][-1] not in self._network.end_tokens
+                and len(written[i]) < generations[i].max_tokens
+            ]
+        return written
+
+    def _run(
+        self, texts: Sequence[tuple[Tokens, int]]
+    ) -> Iterator[tuple[torch.Tensor, dict[int, list[int]]]]:
+        """For each row, its logits, and which of them belong to the last tokens of which text."""
+        if (longest := max(len(tokens) for tokens, _ in texts)) > self.capacity:
+            self.forget(2 * longest)
+        waiting = deque(sorted(range(len(texts)), key=lambda index: texts[index]))
+        while waiting:
+            try:
+                done = self._run_row(texts, waiting)
+            except BaseException:
+                self.forget()  # The trie now names slots that were never filled.
+                raise
+            yield done
+
+    def _run_row(
+        self, texts: Sequence[tuple[Tokens, int]], waiting: deque[int]
+    ) -> tuple[torch.Tensor, dict[int, list[int]]]:
+        self._trie.next_row()
+        ids: list[int] = []
+        depths: list[int] = []
+        branches: list[Branch] = []
+        place: dict[int, int] = {}
+        read: dict[int, int] = {}
+        rows: dict[int, list[int]] = {}
+        previous: Tokens = ()
+        while waiting:
+            tokens, count = texts[waiting[0]]
+            is_full = len(ids) >= self.row_tokens and tokens != previous
+            if is_full or (inserted := self._trie.insert(tokens)) is None:
+                break
+            path, known = inserted
+            # Only keys and values are kept, so a token from an earlier row runs again to be read.
+            start = min(
+                [known, *(d for d in range(len(path) - count, known) if path[d] not in place)]
+            )
+            if start < len(path):
+                branches.append(Branch(path, start, len(ids)))
+                place.update((slot, len(ids) + n) for n, slot in enumerate(path[start:]))
+                ids += tokens[start:]
+                depths += range(start, len(path))
+            rows[waiting.popleft()] = [read.setdefault(place[s], len(read)) for s in path[-count:]]
+            previous = tokens
+        network = self._network
+        with attending(network.model, Row(branches, self._pool, network.device, network.dtype)):
+            logits = network.logits(
+                torch.tensor(list(read)),
+                input_ids=torch.tensor([ids], device=network.device),
+                position_ids=torch.tensor([depths], device=network.device),
+            )
+        self.tokens_run += len(ids)
+        return logits, rows
