@@ -1,0 +1,1 @@
+"""Playing episodes against a model, and keeping every reply."""
