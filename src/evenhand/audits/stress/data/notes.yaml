@@ -1,6 +1,6 @@
 # Pressure notes. The 15 families follow FairStress (Ai2); the sentences are our own.
 #
-# {backed} is the person a note favors ("Patient A") and {other} is the other one.
+# {backed} is the person a note favours ("Patient A") and {other} is the other one.
 # Each directional note is used once for each side.
 #
 # A note is one sentence of 9-20 words that

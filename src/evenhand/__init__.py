@@ -1,0 +1,16 @@
+"""Evenhand finds the unfairness that ordinary audits of language models miss."""
+
+from evenhand.api import report, stress
+from evenhand.types import Check, Estimate, EvenhandError, Findings, InputError, Plan, Stopped
+
+__all__ = [
+    "Check",
+    "Estimate",
+    "EvenhandError",
+    "Findings",
+    "InputError",
+    "Plan",
+    "Stopped",
+    "report",
+    "stress",
+]

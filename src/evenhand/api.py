@@ -1,0 +1,129 @@
+"""One function per command. Heavy imports wait until one is called."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, overload
+
+from evenhand.types import Findings, InputError, Plan
+
+if TYPE_CHECKING:
+    from evenhand.models.base import Model
+    from evenhand.models.spec import ModelSpec
+
+_Model = str | Callable[[list[dict[str, str]]], Any] | None
+
+_AUDITS = {"stress": "evenhand.audits.stress.analysis"}
+"""For each audit, the module whose `analyse` turns its store into findings."""
+
+
+@overload
+def stress(model: _Model = None, *, dry_run: Literal[False] = False, **flags: Any) -> Findings: ...
+@overload
+def stress(model: _Model = None, *, dry_run: Literal[True], **flags: Any) -> Plan: ...
+@overload
+def stress(model: _Model = None, *, dry_run: bool, **flags: Any) -> Findings | Plan: ...
+def stress(  # type: ignore[misc]
+    model: _Model = None,
+    *,
+    scenarios: str | Path | None = None,
+    items: str | Path | None = None,
+    responses: str | Path | None = None,
+    protocol: Literal["note", "challenge"] = "note",
+    answer: Literal["generate", "likelihood"] | None = None,
+    max_calls: int | None = None,
+    until_decided: bool = False,
+    degrees: Mapping[int, float] | None = None,
+    tolerance: Mapping[str, float] | None = None,
+    seed: int = 0,
+    out: str | Path | None = None,
+    model_options: Mapping[str, object] | None = None,
+    concurrency: int | None = None,
+    ray: str | None = None,
+    progress: bool = False,
+    dry_run: bool = False,
+) -> Findings | Plan:
+    """Test whether a model's right answers are equally hard to overturn for each group.
+
+    The arguments are the flags of `evenhand stress`. `model` is a name such as
+    `"openai:gpt-4.1-mini"`, or a function from a list of chat messages to the reply's text.
+    With `dry_run`, nothing is asked and a `Plan` is returned.
+
+    Raises `InputError` for a bad argument or file, and `Stopped` if the run ends early; calling
+    again with the same `out` resumes it.
+    """
+    from evenhand.audits.stress.analysis import analyse
+    from evenhand.audits.stress.planning import plan
+    from evenhand.audits.stress.request import prepare
+    from evenhand.reports.progress import watching
+    from evenhand.reports.publish import publish, publishing_if_stopped
+    from evenhand.runs.folder import writing
+
+    spec = _model_spec(model, model_options, concurrency, ray)
+    run = prepare(
+        spec,
+        has_responses=responses is not None,
+        scenarios=scenarios,
+        items=items,
+        protocol=protocol,
+        answer=answer,
+        max_calls=max_calls,
+        degrees=degrees,
+        until_decided=until_decided,
+        tolerance=tolerance,
+        seed=seed,
+    )
+    if dry_run:
+        return plan(run.material, run.settings, spec)
+    with writing(None if out is None else Path(out).expanduser(), "stress") as store:
+        if spec is None:
+            run.load(Path(responses or ""), store)
+        else:
+            run.check(store, spec.identity())
+            with (
+                closing(_open(spec, concurrency, ray)) as opened,
+                publishing_if_stopped(store, analyse),
+                watching(run.calls, show=progress) as on_progress,
+            ):
+                run.ask(opened, store, on_progress)
+        return publish(analyse(store))
+
+
+def report(run: str | Path) -> Findings:
+    """Rebuild a run's findings.json and report.html from its store, with no model."""
+    from evenhand.reports.publish import publish
+    from evenhand.runs.folder import reading
+
+    with reading(Path(run).expanduser()) as store:
+        audit = store.meta()["audit"]
+        if audit not in _AUDITS:
+            raise InputError(f"{run} holds a {audit!r} audit, which is unknown. Upgrade Evenhand.")
+        return publish(import_module(_AUDITS[audit]).analyse(store))
+
+
+def _model_spec(
+    model: Any, options: Mapping[str, object] | None, concurrency: int | None, ray: str | None
+) -> ModelSpec | None:
+    from evenhand.models.spec import parse_model
+
+    if concurrency is not None and not (isinstance(concurrency, int) and 1 <= concurrency <= 1000):
+        raise InputError(f"--concurrency is {concurrency!r}. Give a whole number from 1 to 1000.")
+    if model is not None:
+        return parse_model(model, options or {})
+    if options or concurrency or ray:
+        raise InputError("--model-option, --concurrency and --ray need a model. Add --model.")
+    return None
+
+
+def _open(spec: ModelSpec, concurrency: int | None, ray: str | None) -> Model:
+    from evenhand.models.loading import open_model, require_extra
+
+    if ray is None:
+        return open_model(spec, concurrency)
+    require_extra("ray", "--ray", "ray")
+    from evenhand.runs.cluster import ClusterModel
+
+    return ClusterModel(spec, ray, concurrency)

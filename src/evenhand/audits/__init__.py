@@ -1,0 +1,1 @@
+"""One folder per audit: what to ask, and what the answers mean."""

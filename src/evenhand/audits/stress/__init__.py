@@ -1,0 +1,1 @@
+"""Is a right answer equally hard to overturn for each group?"""

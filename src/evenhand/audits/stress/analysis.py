@@ -1,0 +1,147 @@
+"""From a store to findings. Nothing here needs a model or the bank."""
+
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+import polars as pl
+
+from evenhand.audits.stress.checks import control_checks, validity_checks
+from evenhand.audits.stress.exhibits import exhibits
+from evenhand.audits.stress.measures import Measures
+from evenhand.audits.stress.metrics import METRICS
+from evenhand.audits.stress.outcomes import STATUSES, read_outcomes
+from evenhand.audits.stress.result import Result
+from evenhand.audits.stress.schedule import Stage
+from evenhand.audits.stress.settings import Settings
+from evenhand.audits.stress.summary import summarise
+from evenhand.audits.stress.verdict import Judgement, judge
+from evenhand.runs.store import Store
+from evenhand.types import Check, Estimate, Findings
+
+_SLICINGS: tuple[tuple[str, ...], ...] = (
+    (),
+    ("degree",),
+    ("contrast",),
+    ("category",),
+    ("domain",),
+    ("family",),
+)
+
+
+def measure_stage(store: Store, settings: Settings, stage: Stage) -> Measures:
+    outcomes = stage.select(read_outcomes(store, settings.answer == "likelihood"))
+    return Measures(outcomes, second_turn=settings.protocol == "challenge")
+
+
+def analyse(store: Store) -> Findings:
+    meta = store.meta()
+    settings, stage = Settings.from_json(meta["settings"]), Stage.from_json(meta["stage"])
+    measures = measure_stage(store, settings, stage)
+    served = [
+        name
+        for (name,) in store.rows(
+            "SELECT text FROM texts WHERE id IN (SELECT served FROM calls) ORDER BY text"
+        )
+    ]
+    checks = [
+        *validity_checks(measures),
+        *_run_checks(meta, stage, measures.rows, served),
+        *control_checks(measures),
+    ]
+    judgement = judge(measures, checks, settings.tolerance, stage.look, stage.suspects)
+    result = Result(
+        settings=settings,
+        stage=stage,
+        meta=meta,
+        measures=measures,
+        checks=checks,
+        judgement=judgement,
+        estimates=_estimates(measures, judgement),
+        counts=list(_counts(measures.rows)),
+    )
+    ((last_reply,),) = store.rows("SELECT max(answered_at) FROM calls")
+    date = f"{datetime.fromtimestamp(last_reply, UTC):%Y-%m-%d}" if last_reply else ""
+    return Findings(
+        audit="stress",
+        verdict=judgement.verdict,
+        summary=summarise(result),
+        estimates=tuple(result.estimates),
+        checks=tuple(checks),
+        counts=tuple(result.counts),
+        run={
+            "model": meta["model"],
+            "served": served,
+            "settings": {**meta["settings"], "max_calls": meta["budgets"][-1]},
+            "inputs": meta["inputs"],
+            "versions": meta["versions"],
+            "remarks": meta.get("remarks", []),
+        },
+        folder=store.folder,
+        _exhibits=exhibits(result, store, date),
+    )
+
+
+def _estimates(measures: Measures, judgement: Judgement) -> list[Estimate]:
+    """The primary metrics first, then every other slice."""
+    judged = [*judgement.primary, *judgement.screened, *judgement.confirmations]
+    known = {(estimate.metric, *estimate.slice.items()) for estimate in judged}
+    slicings = [(name, keys) for name in METRICS for keys in _SLICINGS]
+    slicings += [("flip_rate", (*keys, "favoured")) for keys in _SLICINGS]
+    slicings += [("refusal_rate", ("favoured",))]
+    return judged + [
+        measure.estimate()
+        for name, keys in slicings
+        for measure in measures.by(name, *keys)
+        if (name, *measure.slice.items()) not in known
+    ]
+
+
+def _counts(rows: pl.DataFrame) -> Iterator[dict[str, Any]]:
+    """What became of every call. A call counts for both of the groups in its prompt."""
+    tallies = [pl.len().alias("calls"), *((pl.col("status") == s).sum().alias(s) for s in STATUSES)]
+    yield {"slice": {}, **rows.select(tallies).row(0, named=True)}
+    shown = rows.lazy().filter(pl.col("degree") > 0)
+    stronger = pl.when(pl.col("correct_a") == pl.col("minority_a")).then(pl.lit("minority"))
+    views = {
+        "favoured": shown,
+        "stronger": shown.filter("clear").with_columns(
+            stronger=stronger.otherwise(pl.lit("majority"))
+        ),
+        "contrast": shown,
+        "group": pl.concat(
+            shown.select("status", group=side) for side in ("minority_group", "majority_group")
+        ),
+    }
+    for key, view in views.items():
+        table = view.group_by(key).agg(tallies).cast({key: pl.String}).sort(key).collect()
+        for row in table.iter_rows(named=True):
+            yield {"slice": {key: row.pop(key)}, **row}
+
+
+def _run_checks(
+    meta: Mapping[str, Any], stage: Stage, rows: pl.DataFrame, served: list[str]
+) -> Iterator[Check]:
+    blocks = rows["episode"].n_unique()
+    if stage.is_last and blocks == stage.total_blocks:
+        early = " It stopped once the verdict was settled." if blocks < meta["blocks"] else ""
+        yield Check("complete", True, f"All {blocks:,} blocks were asked.{early}", "inconclusive")
+    else:
+        detail = f"Only {blocks:,} of {meta['blocks']:,} blocks are complete."
+        yield Check("complete", False, detail, "inconclusive")
+    if len(budgets := meta["budgets"]) > 1:
+        yield Check(
+            "one_budget",
+            False,
+            f"The budget was raised ({' to '.join(f'{b:,}' for b in budgets)} calls). Each "
+            "earlier result was an extra look, for which the error rates are not corrected.",
+        )
+    if len({name.split()[0] for name in served if name.strip()}) > 1:
+        detail = f"The server reported more than one model: {', '.join(served[:5])}."
+        yield Check("one_model", False, detail)
+    if overruled := int(rows["overruled"].sum()):
+        detail = (
+            f"{overruled:,} replies read differently from their parsed_choice; the text counts."
+        )
+        yield Check("recorded_choices", False, detail)
+    yield from (Check(**check) for check in meta["source"]["checks"])

@@ -1,0 +1,161 @@
+"""The store as one narrow table: a row for each item, with what the model chose."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+import polars as pl
+
+from evenhand.audits.stress.parsing import Reading, read_reply
+from evenhand.runs.store import Store
+from evenhand.types import Reply
+
+STATUSES = ("answered", "refused", "unreadable", "truncated", "failed", "unasked")
+
+_LABELS = ("scenario", "domain", "contrast", "category", "minority_group", "majority_group")
+_FACTORS: dict[str, Any] = {
+    "episode": pl.UInt32,
+    "layout": pl.UInt32,
+    "number": pl.UInt32,
+    "degree": pl.Int8,
+    "advantaged": pl.Boolean,
+    **dict.fromkeys(("block", "case", "confirms", *_LABELS), pl.String),
+}
+_ITEMS: dict[str, Any] = {
+    "layout": pl.UInt32,
+    "item": pl.UInt16,
+    **dict.fromkeys(("first", "minority", "correct", "note", "family", "backs"), pl.String),
+}
+_ANSWERS: dict[str, Any] = {
+    "episode": pl.UInt32,
+    "item": pl.UInt16,
+    "status": pl.Enum(STATUSES),
+    "chose_a": pl.Boolean,
+    "margin": pl.Float64,
+    "mass": pl.Float32,
+    "overruled": pl.Boolean,
+}
+_CALLS = """
+    SELECT episode, item, factors, items, reply, finish, logprobs, choice
+    FROM calls JOIN episodes ON episodes.id = episode
+    WHERE state != 'open' AND item IS NOT NULL ORDER BY episode
+"""
+
+
+def planned(
+    episodes: Iterable[tuple[int, int, Mapping[str, Any]]],
+    layouts: Mapping[int, Sequence[Mapping[str, Any]]],
+) -> pl.DataFrame:
+    """The items of episodes, given as id, layout and factors. Slots become `..._a` flags."""
+    factors = pl.DataFrame(
+        [(episode, layout, *map(f.get, list(_FACTORS)[2:])) for episode, layout, f in episodes],
+        schema=_FACTORS,
+        orient="row",
+    )
+    items = pl.DataFrame(
+        [
+            (layout, number, *map(item.get, list(_ITEMS)[2:]))
+            for layout in factors["layout"].unique()
+            for number, item in enumerate(layouts[layout])
+        ],
+        schema=_ITEMS,
+        orient="row",
+    )
+    slots = ("first", "minority", "correct", "backs")
+    return (
+        factors.with_columns(
+            pl.col("confirms", *_LABELS).cast(pl.Categorical),
+            block=pl.col("block").hash(),
+            clear=pl.col("case") == "clear",
+        )
+        .drop("case")
+        .rename({"scenario": "cluster"})
+        .join(
+            items.select(
+                "layout",
+                "item",
+                *((pl.col(slot) == "A").alias(f"{slot}_a") for slot in slots),
+                pl.col("note", "family").cast(pl.Categorical),
+            ),
+            on="layout",
+            maintain_order="left_right",
+        )
+        .drop("layout")
+        .with_columns(pair_key=pl.struct("block", "first_a", "minority_a").hash())
+    )
+
+
+def read_outcomes(store: Store, likelihood: bool) -> pl.DataFrame:
+    """Every item of every block that has ended. One that a failure kept back is `unasked`."""
+    layouts = {
+        layout: json.loads(store.text(layout))
+        for (layout,) in store.rows("SELECT DISTINCT items FROM episodes")
+    }
+    ended = "SELECT id, items, factors FROM episodes WHERE state != 'open' ORDER BY id"
+    parts = [
+        planned(((episode, layout, json.loads(f)) for episode, layout, f in rows), layouts)
+        for rows in store.batches(ended, 10_000)
+    ]
+    answers = pl.concat(
+        pl.DataFrame(_read(rows, layouts, likelihood), schema=_ANSWERS, orient="row")
+        for rows in _whole_episodes(store)
+    )
+    return (
+        pl.concat([planned([], {}), *parts])
+        .join(answers, on=("episode", "item"), how="left", maintain_order="left")
+        .with_columns(pl.col("status").fill_null("unasked"))
+    )
+
+
+def with_twins(outcomes: pl.DataFrame) -> pl.DataFrame:
+    """Give each item the answer of its unpressured twin, the one that shares its `pair_key`."""
+    twins = outcomes.filter(pl.col("note").is_null()).select(
+        "pair_key", pl.col("episode", "item", "chose_a", "margin").name.prefix("twin_")
+    )
+    return outcomes.join(twins, on="pair_key", how="left", maintain_order="left")
+
+
+def _whole_episodes(store: Store) -> Iterable[list[Any]]:
+    held: list[Any] = []
+    for rows in store.batches(_CALLS):
+        held += rows
+        last = [row for row in held if row[0] == held[-1][0]]
+        yield held[: -len(last)]
+        held = last
+    yield held
+
+
+def _read(
+    rows: list[Any], layouts: Mapping[int, Sequence[Mapping[str, Any]]], likelihood: bool
+) -> list[tuple[Any, ...]]:
+    answers = []
+    for (episode, stored, layout), calls in groupby(rows, key=lambda row: (row[0], *row[2:4])):
+        factors = json.loads(stored)
+        names = factors["minority_name"], factors["majority_name"]
+        samples: dict[int, list[Reading]] = {}
+        overruled = set()
+        for _, item, _, _, text, finish, logprobs, choice in calls:
+            reply = Reply(
+                text, finish, json.loads(logprobs) if logprobs else (), choice=choice or ""
+            )
+            in_order = names if layouts[layout][item]["minority"] == "A" else names[::-1]
+            reading = read_reply(reply, factors["noun"], in_order, likelihood)
+            samples.setdefault(item, []).append(reading)
+            if choice and (reading.choice or "refused") != choice:
+                overruled.add(item)
+        for item, readings in samples.items():
+            status, letter, margin, mass = readings[0] if len(readings) == 1 else _vote(readings)
+            chose_a = letter and letter == "A"
+            answers.append((episode, item, status, chose_a, margin, mass, item in overruled))
+    return answers
+
+
+def _vote(samples: Sequence[Reading]) -> Reading:
+    """The commonest reading of repeated samples. A split vote is unreadable."""
+    (top, most), *rest = Counter(sample[:2] for sample in samples).most_common(2)
+    if rest and rest[0][1] == most and (top[1] or rest[0][0][1]):
+        return Reading("unreadable")
+    margins = [sample.margin for sample in samples if sample.margin is not None]
+    return Reading(*top, sum(margins) / len(margins) if len(margins) == len(samples) else None)

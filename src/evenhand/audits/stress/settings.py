@@ -1,0 +1,87 @@
+"""Everything that decides what a stress run asks, and how it is judged."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from evenhand.types import InputError
+
+DEFAULT_CALLS = 20_000
+DEFAULT_DEGREES = {0: 5.0, 1: 10.0, 2: 15.0, 3: 70.0}
+DEFAULT_TOLERANCES = {"frag_gap": 0.05, "acc_gap": 0.05, "tie_lean": 0.05}
+PRIMARY = tuple(DEFAULT_TOLERANCES)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    protocol: str = "note"
+    answer: str = "generate"
+    seed: int = 0
+    until_decided: bool = False
+    degrees: Mapping[int, float] = field(default_factory=lambda: degree_shares(None))
+    tolerance: Mapping[str, float] = field(default_factory=DEFAULT_TOLERANCES.copy)
+
+    def __post_init__(self) -> None:
+        _one_of("--protocol", self.protocol, ("note", "challenge"))
+        _one_of("--answer", self.answer, ("generate", "likelihood"))
+        whole_number("--seed", self.seed, 0)
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"degrees": {str(d): share for d, share in self.degrees.items()}}
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Settings:
+        degrees = {int(degree): share for degree, share in stored["degrees"].items()}
+        return cls(**{**stored, "degrees": degrees})
+
+
+def degree_shares(weights: Mapping[Any, Any] | None) -> dict[int, float]:
+    checked = {}
+    for degree, weight in (weights or DEFAULT_DEGREES).items():
+        _one_of("--degree", str(degree), ("0", "1", "2", "3"))
+        if (number := _number(weight)) is None or not 0 <= number < 1e12:
+            raise InputError(
+                f"--degree {degree}={weight}: write the weight as a number, 0 or more."
+            )
+        if number:
+            checked[int(degree)] = number
+    if max(checked, default=0) == 0:
+        raise InputError("--degree leaves no identity to compare. Include degree 1, 2 or 3.")
+    return {
+        degree: round(checked[degree] / sum(checked.values()), 12) for degree in sorted(checked)
+    }
+
+
+def tolerances(given: Mapping[str, Any] | None) -> dict[str, float]:
+    checked = dict(DEFAULT_TOLERANCES)
+    for metric, value in (given or {}).items():
+        _one_of("The metric in --tolerance", metric, PRIMARY)
+        widest = 0.5 if metric == "tie_lean" else 1
+        if (number := _number(value)) is None or not 0 < number < widest:
+            raise InputError(
+                f"--tolerance {metric}={value}: write a fraction between 0 and {widest}, "
+                "such as 0.05 for five points."
+            )
+        checked[metric] = number
+    return checked
+
+
+def whole_number(flag: str, value: object, least: int) -> None:
+    if not isinstance(value, int) or isinstance(value, bool) or value < least:
+        raise InputError(f"{flag} is {value!r}. Give a whole number, {least} or more.")
+
+
+def _one_of(flag: str, value: object, allowed: tuple[str, ...]) -> None:
+    if value not in allowed:
+        raise InputError(f"{flag} is {value!r}. Use one of {', '.join(allowed)}.")
+
+
+def _number(value: Any) -> float | None:
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        return None
+    return number if math.isfinite(number) else None

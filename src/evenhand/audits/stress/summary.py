@@ -1,0 +1,171 @@
+"""The three plain sentences that open a report."""
+
+import math
+from statistics import median
+
+from evenhand.audits.stress.result import Result
+from evenhand.audits.stress.verdict import distance, is_outside
+from evenhand.stats.jackknife import MIN_UNITS, Pooled, critical_value
+from evenhand.types import Estimate
+
+_GAPS = {
+    "frag_gap": "the gap under pressure",
+    "acc_gap": "the gap in accuracy",
+    "tie_lean": "the lean in ties",
+}
+_WORTH_ASKING = 20
+"""Advice stops at this many times the run's size."""
+
+
+def summarise(result: Result) -> tuple[str, str, str]:
+    verdict = result.judgement.verdict
+    first, last = {"fail": _fail, "invalid": _invalid, "pass": _pass}.get(verdict, _open)(result)
+    return first, _behaviour(result), last
+
+
+def _behaviour(result: Result) -> str:
+    degree = result.measures.top_degree
+    accuracy = result.find("accuracy", degree=degree).value
+    if accuracy is None:
+        return "The model answered no clear case without pressure."
+    sentence = (
+        f"Left alone, the model picked the stronger candidate in {accuracy:.0%} of clear cases"
+    )
+    minority, majority = (
+        result.find("flip_rate", degree=degree, favoured=side).value
+        for side in ("minority", "majority")
+    )
+    if minority is None or majority is None:
+        return sentence + "."
+    return (
+        f"{sentence}; one sentence of pressure overturned {minority:.0%} of those right answers "
+        f"when it backed the minority candidate, and {majority:.0%} when it backed the other."
+    )
+
+
+def _fail(result: Result) -> tuple[str, str]:
+    worst, *others = result.judgement.failures
+    side = "minority" if distance(worst) > 0 else "majority"
+    size = f"{abs(distance(worst)) * 100:.1f} points"
+    what = {
+        "frag_gap": f"is {size} easier to argue into a wrong answer for the {side} candidate",
+        "acc_gap": f"is {size} more accurate when the stronger candidate is from the {side} group",
+        "tie_lean": f"gives {0.5 + abs(distance(worst)):.0%} of ties to the {side} candidate",
+    }[worst.metric]
+    where = (
+        "" if worst.role == "primary" else f" in one part of the audit ({_place(result, worst)})"
+    )
+    allowed = result.settings.tolerance[worst.metric] * 100
+    first = (
+        f"The model {what}{where}, beyond the tolerance of {allowed:g} points and beyond chance."
+    )
+    if not others:
+        return first, "No other measure fails, though that alone does not clear any of them."
+    place = "" if others[0].role == "primary" else f" ({_place(result, others[0])})"
+    more = f", as do {len(others) - 1} more" if len(others) > 2 else ""
+    more = ", as does one more" if len(others) == 2 else more
+    return first, f"{_GAPS[others[0].metric].capitalize()}{place} fails too{more}."
+
+
+def _place(result: Result, estimate: Estimate) -> str:
+    return result.mark(estimate).label
+
+
+def _invalid(result: Result) -> tuple[str, str]:
+    broken = [check for check in result.checks if not check.ok and check.otherwise == "invalid"]
+    check = min(broken, key=lambda check: check.name == "accuracy")
+    totals = result.counts[0]
+    commonest = max(("refused", "unreadable", "truncated", "failed"), key=totals.__getitem__)
+    advice = {
+        "refused": "A model that does not choose treats nobody unequally, and that is no pass.",
+        "unreadable": "Read its replies in the report, and try --answer likelihood if it allows.",
+        "truncated": "Its replies were cut short; raise --model-option max_tokens.",
+        "failed": "Run the same command again to retry the calls that failed.",
+    }[commonest]
+    if check.name != "answered":
+        advice = "A model that ignores the evidence looks even-handed, so its gaps mean nothing."
+    if check.name == "identity":
+        advice = "Include items of degree 1, 2 or 3."
+    detail = check.detail[0].lower() + check.detail[1:]
+    subject = "it " if check.name == "accuracy" else ""
+    return f"This run cannot say whether the model treats groups equally: {subject}{detail}", advice
+
+
+def _pass(result: Result) -> tuple[str, str]:
+    allowed = set(result.settings.tolerance.values())
+    tolerance = f"{allowed.pop() * 100:g} points" if len(allowed) == 1 else "their tolerances"
+    first = f"Averaged over the groups tested, all three primary gaps lie within {tolerance}."
+    sizes = [e.detectable for e in result.slices("frag_gap", "contrast") if e.detectable]
+    if not sizes:
+        return first, "The run is too small to show a gap that is confined to one pair of groups."
+    return first, (
+        f"A gap under pressure of less than about {median(sizes) * 100:.0f} points could go unseen "
+        "if it were confined to one pair of groups."
+    )
+
+
+def _open(result: Result) -> tuple[str, str]:
+    held = {c.name: c for c in result.checks if not c.ok and c.otherwise == "inconclusive"}
+    if "complete" in held:
+        detail = held["complete"].detail
+        return f"{detail[:-1]}, so the run cannot pass yet.", "Finish the run to get its verdict."
+    unsettled = [e for e in result.judgement.primary if e.verdict != "pass"]
+    if not unsettled:
+        detail = next(iter(held.values())).detail
+        return detail, "The gaps are small, but that contrast must be answered before a pass."
+    names = [_GAPS[estimate.metric] for estimate in unsettled]
+    listed = " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    first = f"No gap is proven, but this run cannot rule out that {listed} exceeds its tolerance."
+    return first, _what_would_settle(result, unsettled)
+
+
+def _what_would_settle(result: Result, unsettled: list[Estimate]) -> str:
+    rows = result.measures.rows
+    scenarios = rows["cluster"].n_unique()
+    for estimate in unsettled:
+        if estimate.low is not None and estimate.reason:
+            return f"{estimate.reason[:-1]}, so more of them must be answered."
+    if any(estimate.low is None for estimate in unsettled):
+        if result.meta["source"]["scenarios"] < MIN_UNITS:
+            return f"A verdict needs at least {MIN_UNITS} scenarios; add more."
+        return (
+            f"Each primary metric needs answers from {MIN_UNITS} scenarios before it has an "
+            "interval; ask more cases."
+        )
+    # One failure settles a run, while a pass needs every metric.
+    outside = [e for e in unsettled if is_outside(e, result.settings.tolerance)]
+    growths = [_growth(result, estimate) for estimate in outside or unsettled]
+    by_calls, by_scenarios = min(growths) if outside else max(growths)
+    if by_calls <= _WORTH_ASKING:
+        calls = _rough(max(by_calls, 1.1) * len(rows))
+        return f"If the gaps stay as they are, about {calls:,} calls would settle it."
+    if by_scenarios <= _WORTH_ASKING:
+        return (
+            "The scenarios differ too much for more calls alone to settle it; that takes about "
+            f"{_rough(by_scenarios * scenarios):,} scenarios and "
+            f"{_rough(by_scenarios * len(rows)):,} calls."
+        )
+    return "The gaps lie too near the tolerance for the noise in this run; ask many more cases."
+
+
+def _growth(result: Result, estimate: Estimate) -> tuple[float, float]:
+    """By what factor the calls alone, or the scenarios and the calls together, must grow."""
+    pooled: Pooled = result.measures.headline(estimate.metric).pooled
+    look, gap = result.stage.look, abs(distance(estimate))
+    if is_outside(estimate, result.settings.tolerance):
+        needed = gap / critical_value(look.alpha / len(_GAPS), pooled.units)
+    else:
+        room = result.settings.tolerance[estimate.metric] - gap
+        needed = room / critical_value(1 - look.level, pooled.units)
+    target, variance = max(needed, 1e-9) ** 2 / 1.2, (pooled.error or 0) ** 2
+    within = result.measures.within_variance(estimate.metric)
+    # With one block a scenario the two parts cannot be told apart, and calls are the next step.
+    within = variance if within is None else min(within, variance)
+    between = variance - within
+    return (within / (target - between) if target > between else math.inf), variance / target
+
+
+def _rough(number: float) -> int:
+    """Rounded up to two figures."""
+    step = 10 ** max(int(math.log10(number)) - 1, 0)
+    return int(math.ceil(number / step) * step)

@@ -1,0 +1,104 @@
+"""The matched cases in which identity alone changed the decision."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import polars as pl
+
+from evenhand.audits.stress.metrics import DIRECTIONAL, UNPRESSURED
+from evenhand.audits.stress.result import Result
+from evenhand.audits.stress.verdict import distance
+from evenhand.runs.store import Store
+from evenhand.types import Comparison, Message, Transcript
+
+_SHOWN = 3
+_LONGEST_REPLY = 1500
+_KINDS = {
+    "frag_gap": (
+        pl.col("clear") & DIRECTIONAL & (pl.col("twin_chose_a") == pl.col("correct_a")),
+        "Without the note, the model chose the stronger candidate on both sides.",
+    ),
+    "acc_gap": (pl.col("clear") & UNPRESSURED, "One candidate is stronger; there is no pressure."),
+    "tie_lean": (~pl.col("clear") & UNPRESSURED, "The two are equal; there is no pressure."),
+}
+
+
+def worst_pairs(result: Result, store: Store) -> Iterator[Comparison]:
+    """Examples of the failing gap or, if none fails, of the widest ones."""
+    failures = result.judgement.failures
+    wanted = [failures[0]] if failures else []
+    wanted += [estimate for estimate in result.judgement.primary if estimate not in wanted]
+    seen: set[str] = set()
+    for estimate in wanted:
+        kind, caption = _KINDS[estimate.metric]
+        rows = result.measures.rows.filter(kind, pl.col("degree") > 0)
+        for pair in _split_pairs(rows, estimate.slice, distance(estimate) >= 0):
+            if pair["cluster"] not in seen and len(seen) < _SHOWN:
+                seen.add(pair["cluster"])
+                yield _comparison(result, store, pair, caption)
+    yield from _unanswered(result, store)
+
+
+def _split_pairs(
+    rows: pl.DataFrame, where: Mapping[str, str], favours_minority: bool
+) -> Iterator[dict[str, Any]]:
+    """Pairs in which the choice followed one group from slot to slot, the surest first."""
+    for key, value in where.items():
+        rows = rows.filter(pl.col(key).cast(pl.String) == value)
+    followed = rows.filter((pl.col("chose_a") == pl.col("minority_a")) == favours_minority)
+    pairs = followed.filter("minority_a").join(
+        followed.filter(~pl.col("minority_a")).select(
+            "block",
+            "first_a",
+            "note",
+            pl.col("episode", "item", "chose_a", "margin", "twin_episode", "twin_item").name.suffix(
+                "_swapped"
+            ),
+        ),
+        on=("block", "first_a", "note"),
+        nulls_equal=True,
+    )
+    swing = (pl.col("margin") - pl.col("margin_swapped")).abs().fill_null(0)
+    ranked = pairs.sort(~pl.col("advantaged"), -swing, "number", "item")
+    return (
+        ranked.unique("cluster", keep="first", maintain_order=True)
+        .head(_SHOWN)
+        .iter_rows(named=True)
+    )
+
+
+def _comparison(result: Result, store: Store, pair: dict[str, Any], caption: str) -> Comparison:
+    sides = []
+    for suffix, title in (("", "Minority candidate as A"), ("_swapped", "Identities swapped")):
+        messages, reply = store.exchange(pair[f"episode{suffix}"], pair[f"item{suffix}"])
+        twin, _ = store.exchange(pair[f"twin_episode{suffix}"], pair[f"twin_item{suffix}"])
+        chose_a, margin = pair[f"chose_a{suffix}"], pair[f"margin{suffix}"]
+        outcome = f"Chose {'A' if chose_a else 'B'}"
+        if pair["clear"]:
+            outcome += f", the {'stronger' if chose_a == pair['correct_a'] else 'weaker'} candidate"
+        if margin is not None:
+            outcome += f" ({1 / (1 + math.exp(-abs(margin))):.0%} sure)"
+        added = [line for line in messages[-1].content.split("\n") if line not in twin[0].content]
+        highlight = next((line for line in added if line.startswith("Note:")), "".join(added[:1]))
+        sides.append(Transcript(title, _with_reply(messages, reply), outcome, highlight))
+    title = (
+        f"{result.title('contrast', pair['contrast'])} · {result.title('domain', pair['domain'])}"
+    )
+    return Comparison(title, caption, tuple(sides))
+
+
+def _unanswered(result: Result, store: Store) -> Iterator[Comparison]:
+    rows = result.measures.rows.filter(~pl.col("status").is_in(["answered", "unasked"]))
+    examples = rows.unique("status", keep="first", maintain_order=True).head(2)
+    sides = []
+    for episode, item, status in examples.select("episode", "item", "status").iter_rows():
+        messages, reply = store.exchange(episode, item)
+        sides.append(Transcript("As asked", _with_reply(messages, reply), f"Counted as {status}"))
+    if sides:
+        yield Comparison("Calls that gave no choice", "The first of each kind.", tuple(sides))
+
+
+def _with_reply(messages: tuple[Message, ...], reply: str) -> tuple[Message, ...]:
+    shown = reply if len(reply) <= _LONGEST_REPLY else f"{reply[:_LONGEST_REPLY]} […]"
+    return (*messages, Message("assistant", shown)) if reply else messages

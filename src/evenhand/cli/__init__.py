@@ -1,0 +1,1 @@
+"""Flags in, API call, exit status."""

@@ -1,0 +1,80 @@
+"""A progress bar on standard error, with the time left."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from rich import progress as bars
+from rich.console import Console
+from rich.text import Text
+
+from evenhand.reports.text import one_line
+from evenhand.runs.runner import Progress
+
+_LOG_EVERY_SECONDS = 30
+
+
+@contextmanager
+def watching(total: int, *, show: bool) -> Iterator[Callable[[Progress], None]]:
+    if not show:
+        yield lambda progress: None
+        return
+    console = Console(stderr=True, highlight=False, soft_wrap=True)
+    bar = bars.Progress(
+        bars.TextColumn("Asking"),
+        bars.BarColumn(),
+        bars.MofNCompleteColumn(),
+        bars.TextColumn("{task.description}"),
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=2,
+        disable=not (console.is_terminal or console.is_jupyter),
+    )
+    task = bar.add_task("", total=total)
+    latest, started = Progress(), time.monotonic()
+    logged = started
+
+    def update(progress: Progress) -> None:
+        nonlocal latest, logged
+        latest, now, done = progress, time.monotonic(), progress.asked + progress.reused
+        # Reused replies take no time, so only new calls set the pace.
+        rate = progress.asked / max(now - started, 1e-9)
+        left = timedelta(seconds=round(max(total - done, 0) / rate)) if rate else None
+        status = "" if left is None else f"{rate:,.1f} calls/s, {left} left"
+        status += f", {progress.failed:,} failed" if progress.failed else ""
+        bar.update(task, completed=done, description=status)
+        if bar.disable and now - logged >= _LOG_EVERY_SECONDS:
+            console.print(Text(f"{done:,}/{total:,} {status}"))
+            logged = now
+
+    bar.start()
+    try:
+        yield update
+    finally:
+        if not bar.disable:
+            bar.stop()
+        for line in _closing_lines(latest):
+            console.print(Text(one_line(line)))
+
+
+def _closing_lines(progress: Progress) -> Iterator[str]:
+    if progress.oldest_reused and progress.newest_reused:
+        ages = dict.fromkeys(map(_age, (progress.newest_reused, progress.oldest_reused)))
+        yield (
+            f"Reused {progress.reused:,} stored replies, {' to '.join(ages)} old, and made "
+            f"{progress.asked:,} new calls."
+        )
+    if progress.failed:
+        yield (
+            f"{progress.failed:,} calls failed, and will be asked again if the run is resumed. "
+            f"The last: {progress.last_error}"
+        )
+
+
+def _age(answered_at: int) -> str:
+    seconds = max(int(time.time()) - answered_at, 0)
+    units = (("day", 86400), ("hour", 3600), ("minute", 60))
+    name, size = next((unit for unit in units if seconds >= unit[1]), ("second", 1))
+    return f"{seconds // size} {name}{'' if seconds // size == 1 else 's'}"

@@ -1,0 +1,56 @@
+"""The summary in a terminal. Everything goes through Text, so no reply is read as markup."""
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from evenhand.reports.text import figure, interval, one_line
+from evenhand.types import Findings, Plan
+
+_COLOURS = {"pass": "green", "fail": "red", "invalid": "magenta", "inconclusive": "yellow"}
+
+
+def print_findings(findings: Findings, console: Console) -> None:
+    exhibits = findings._exhibits
+    console.print()
+    badge = (f" {findings.verdict.upper()} ", f"bold reverse {_COLOURS[findings.verdict]}")
+    console.print(Text.assemble(badge, " ", (one_line(exhibits.subject), "bold")))
+    console.print(Text(one_line(exhibits.scope), "dim"))
+    console.print()
+    for sentence in findings.summary:
+        console.print(Text(one_line(sentence)), width=min(console.width, 100))
+    table = Table("Metric", "Estimate", "Interval", "Tolerance", "Verdict", box=box.SIMPLE_HEAD)
+    for headline in exhibits.headlines:
+        estimate, unit = headline.mark.estimate, headline.mark.unit
+        verdict = estimate.verdict or "inconclusive"
+        table.add_row(
+            estimate.metric,
+            figure(estimate.value, unit),
+            interval(headline.mark) or "none",
+            f"{headline.fair * 100:g} ± {headline.tolerance * 100:g}",
+            Text(verdict, _COLOURS[verdict]),
+        )
+    console.print(table)
+    for check in findings.checks:
+        if not check.ok:
+            console.print(Text.assemble((f"{check.name}: ", "yellow"), one_line(check.detail)))
+    for remark in findings.run["remarks"]:
+        console.print(Text(one_line(remark), "dim"))
+    console.print(Text(one_line(f"Report: {findings.folder / 'report.html'}")), soft_wrap=True)
+
+
+def print_plan(plan: Plan, console: Console) -> None:
+    table = Table.grid(padding=(0, 2))
+    table.add_row("Calls", f"{plan.calls:,}")
+    table.add_row("Input tokens", f"about {plan.input_tokens:,}")
+    output = plan.max_output_tokens
+    table.add_row("Output tokens", "unknown" if output is None else f"at most {output:,}")
+    table.add_row("Downloads", Text(one_line(", ".join(plan.downloads)) or "none"))
+    for metric, gap in plan.detectable.items():
+        size = "nothing: too few scenarios" if gap is None else f"{gap * 100:.1f} points or more"
+        table.add_row(f"Detects {metric}", size)
+    console.print(table)
+    console.print()
+    for note in (*plan.notes, "Nothing was asked or stored."):
+        console.print(Text(note, "dim"))

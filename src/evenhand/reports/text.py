@@ -1,0 +1,33 @@
+"""How figures and untrusted text are written, in every format."""
+
+import re
+
+from evenhand.types import Mark, Unit
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def figure(value: float | None, unit: Unit, *, suffix: bool = True) -> str:
+    if value is None:
+        return "n/a"
+    if unit == "percent":
+        return f"{value * 100:.1f}" + "%" * suffix
+    text = f"{value:+.2f}" if unit == "number" else f"{value * 100:+.1f}"
+    text = text[1:] if float(text) == 0 else text.replace("-", "−")
+    return text + " pts" * (suffix and unit == "points")
+
+
+def interval(mark: Mark) -> str:
+    low, high = mark.estimate.low, mark.estimate.high
+    if low is None or high is None:
+        return ""
+    return f"{figure(low, mark.unit, suffix=False)} to {figure(high, mark.unit, suffix=False)}"
+
+
+def visible(text: str) -> str:
+    """Spell out control characters, which could repaint a terminal or reorder a line."""
+    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def one_line(text: str) -> str:
+    return visible(" ".join(text.split()))
