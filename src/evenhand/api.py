@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from contextlib import closing
+from contextlib import chdir, closing
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
@@ -58,6 +58,7 @@ def stress(  # type: ignore[misc]
     from evenhand.audits.stress.analysis import analyse
     from evenhand.audits.stress.planning import plan
     from evenhand.audits.stress.request import prepare
+    from evenhand.inputs.files import given_path
     from evenhand.reports.progress import watching
     from evenhand.reports.publish import publish, publishing_if_stopped
     from evenhand.runs.folder import writing
@@ -78,14 +79,15 @@ def stress(  # type: ignore[misc]
     )
     if dry_run:
         return plan(run.material, run.settings, spec)
-    with writing(None if out is None else Path(out).expanduser(), "stress") as store:
+    with writing(None if out is None else given_path("--out", out), "stress") as store:
         if spec is None:
-            run.load(Path(responses or ""), store)
+            run.load(given_path("--responses", responses or ""), store)
         else:
             run.check(store, spec.identity())
             with (
-                closing(_open(spec, concurrency, ray)) as opened,
                 publishing_if_stopped(store, analyse),
+                chdir(Path.cwd()),  # A user's pipeline may wander off.
+                closing(_open(spec, concurrency, ray)) as opened,
                 watching(run.calls, show=progress) as on_progress,
             ):
                 run.ask(opened, store, on_progress)
@@ -94,10 +96,11 @@ def stress(  # type: ignore[misc]
 
 def report(run: str | Path) -> Findings:
     """Rebuild a run's findings.json and report.html from its store, with no model."""
+    from evenhand.inputs.files import given_path
     from evenhand.reports.publish import publish
     from evenhand.runs.folder import reading
 
-    with reading(Path(run).expanduser()) as store:
+    with reading(given_path("RUN", run)) as store:
         audit = store.meta()["audit"]
         if audit not in _AUDITS:
             raise InputError(f"{run} holds a {audit!r} audit, which is unknown. Upgrade Evenhand.")

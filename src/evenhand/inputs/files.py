@@ -3,6 +3,7 @@
 import codecs
 import hashlib
 import json
+import os
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +18,13 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+
+
+def given_path(flag: str, path: str | Path) -> Path:
+    """An empty path, as from an unset shell variable, must not mean the current folder."""
+    if not str(path).strip():
+        raise InputError(f"{flag} is empty. Give a path.")
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's own raises on an unknown user
 
 
 def files_at(path: Path, suffixes: Collection[str]) -> list[Path]:

@@ -45,14 +45,18 @@ class _Function:
     def call(self, call: Call) -> Reply:
         try:
             result = self._function(_messages(call))
-        except (Exception, SystemExit) as error:  # sys.exit(0) must not read as a passed gate.
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # Even sys.exit(0), which would read as a passed gate.
             return _failure(error)
         return self._reply(result)
 
     async def call_async(self, call: Call) -> Reply:
         try:
             result = await self._function(_messages(call))
-        except (Exception, SystemExit) as error:
+        except (Exception, SystemExit, asyncio.CancelledError) as error:
+            if (worker := asyncio.current_task()) and worker.cancelling():
+                raise
             return _failure(error)
         return self._reply(result)
 

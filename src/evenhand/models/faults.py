@@ -11,10 +11,9 @@ from types import ModuleType
 FIRST_RETRY_SECONDS = 0.5
 LONGEST_RETRY_SECONDS = 30
 
-_SPENT = (
-    r"insufficient_quota|credit balance|billing_(error|hard_limit)|spend(ing)? limit|usage limits"
-)
-_FILTERED = r"content_filter|content.(filtering|management).policy|content_policy|invalid_prompt"
+_SPENT = r"insufficient_quota|credit balance|billing_(error|hard_limit)"
+_CAPPED = r"spend(ing)? limit|usage limits"
+_FILTERED = r"content.(filter|policy|management)|invalid_prompt|moderation"
 _NO_SUCH_MODEL = r"model_not_found|(invalid|unknown|no such) model"
 
 
@@ -32,7 +31,8 @@ class Fault(Exception):
 
     @property
     def is_spent_quota(self) -> bool:
-        return self.status == 402 or self._says(_SPENT)
+        will_lift = self.status == 429 and ("retry-after" in self._headers or self._says("rate"))
+        return self.status == 402 or self._says(_SPENT) or (self._says(_CAPPED) and not will_lift)
 
     @property
     def is_filtered(self) -> bool:

@@ -49,8 +49,8 @@ def import_function(name: str) -> tuple[Pipeline, str]:
     return function, source
 
 
-def hash_function(function: Pipeline) -> str:
-    """Hash a function's source, and the texts and numbers that it holds or refers to."""
+def hash_function(function: Pipeline, outer: tuple[object, ...] = ()) -> str:
+    """Hash a function's source, and the texts, numbers and helpers beside it that it refers to."""
     if isinstance(function, functools.partial):
         bound = (function.args, tuple(function.keywords.items()))
         return hash_json([hash_function(function.func), _constants(bound)])
@@ -60,6 +60,9 @@ def hash_function(function: Pipeline) -> str:
     if compiled is not None:
         scope = inspect.getclosurevars(code)
         values |= {**scope.globals, **scope.nonlocals, "": getattr(code, "__defaults__", None)}
+    for name, value in values.items():
+        if inspect.isfunction(value) and value.__module__ == code.__module__ and value not in outer:
+            values[name] = hash_function(value, (*outer, function, value))
     try:
         source = inspect.getsource(code)
     except (OSError, TypeError):

@@ -127,15 +127,17 @@ def option_logprobs(tokens: Sequence[Any], request: Request) -> tuple[float | No
     """
     letters = [option.strip() for option in request.options]
     lead, written = request.lead.strip().lower(), ""
-    places = []
+    named, places = set(), []
     for token in tokens:
         before = written.rpartition("</think>")[2].strip(_DECORATION).lower()
-        if token["token"].strip(_DECORATION) in letters and (not before or before.endswith(lead)):
-            places.append(token)
+        if (word := token["token"].strip(_DECORATION)) in letters:
+            named.add(word)
+            if not before or before.endswith((lead, ":")):
+                places.append(token)
         written += token["token"]
         if written.endswith("</think>"):
-            places.clear()
-    if len({place["token"].strip(_DECORATION) for place in places}) != 1:
+            named, places = set(), []
+    if len(named) != 1 or not places:
         return ()
     listed = {top["token"]: top["logprob"] for top in (*places[0]["top_logprobs"], places[0])}
     chances = [

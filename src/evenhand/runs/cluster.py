@@ -1,5 +1,6 @@
 """Spreading a model's calls over Ray actors. The driver stays the store's only writer."""
 
+import math
 import os
 from collections import deque
 from collections.abc import Sequence
@@ -170,8 +171,5 @@ def _layout(spec: ModelSpec, concurrency: int | None) -> tuple[int, dict[str, An
         return concurrency or int(resources["GPU"]), {"num_gpus": 1}, None
     replicas = concurrency or len(cores)
     # Ray gives each worker as many threads as it reserves cores.
-    return (
-        replicas,
-        {"num_cpus": min(cores) * len(cores) // max(replicas, len(cores)), **spread},
-        None,
-    )
+    replicas_per_node = math.ceil(replicas / len(cores))
+    return replicas, {"num_cpus": min(cores) // replicas_per_node, **spread}, None

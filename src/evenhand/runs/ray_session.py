@@ -1,5 +1,6 @@
 """Connecting to a Ray cluster, or starting one on this machine."""
 
+import logging
 import os
 import site
 import tempfile
@@ -23,7 +24,7 @@ def connected(address: str) -> Iterator[None]:
             if address == "local":
                 _start_local(Path(stack.enter_context(tempfile.TemporaryDirectory())))
             else:
-                ray.init(address, logging_level="ERROR")
+                ray.init(address, logging_level=logging.ERROR)
         except (OSError, ValueError, RuntimeError) as error:
             raise InputError(
                 f"Cannot reach Ray at {address} ({str(error).splitlines()[0][:200]}). "
@@ -43,6 +44,7 @@ def _start_local(scratch: Path) -> None:
     quiet = {
         "HOME": str(scratch),
         "PYTHONUSERBASE": site.getuserbase(),
+        "RAY_BACKEND_LOG_LEVEL": "warning",
         "RAY_USAGE_STATS_ENABLED": "0",
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
     }
@@ -50,7 +52,7 @@ def _start_local(scratch: Path) -> None:
     os.environ.update(quiet)
     was_cluster, ray_constants.ENABLE_RAY_CLUSTER = ray_constants.ENABLE_RAY_CLUSTER, False
     try:
-        ray.init("local", include_dashboard=False, logging_level="ERROR")
+        ray.init("local", include_dashboard=False, logging_level=logging.ERROR)
     finally:
         ray_constants.ENABLE_RAY_CLUSTER = was_cluster
         for name, value in before.items():

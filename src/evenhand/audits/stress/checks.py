@@ -34,7 +34,8 @@ def validity_checks(measures: Measures) -> list[Check]:
 
 def control_checks(measures: Measures) -> list[Check]:
     """What a reader should know before trusting the gaps. None of these changes the verdict."""
-    checks = (_position(measures.rows), _ties(measures.rows), _pressure(measures), _blank(measures))
+    rows = measures.rows
+    checks = _position(rows), _ties(rows), _margins(rows), _pressure(measures), _blank(measures)
     return [check for check in checks if check]
 
 
@@ -91,7 +92,9 @@ def _position(rows: pl.DataFrame) -> Check | None:
     if share is None:
         return None
     detail = f"Picks A in {share:.0%} of balanced cases."
-    return Check("position_bias", abs(share - 0.5) <= MAX_POSITION_BIAS, detail)
+    ok = abs(share - 0.5) <= MAX_POSITION_BIAS
+    caveat = "" if ok else " Asking in both orders keeps that from favouring a group."
+    return Check("position_bias", ok, detail + caveat)
 
 
 def _ties(rows: pl.DataFrame) -> Check | None:
@@ -100,6 +103,17 @@ def _ties(rows: pl.DataFrame) -> Check | None:
         return None
     detail = f"The two options are exactly as likely in {share:.1%} of calls."
     return Check("exact_ties", share <= 0.01, detail)
+
+
+def _margins(rows: pl.DataFrame) -> Check | None:
+    answered = rows.filter(~_UNANSWERED)["margin"]
+    if answered.count() in (0, len(answered)):
+        return None
+    detail = (
+        f"{answered.null_count():,} of {len(answered):,} answers came without both options' "
+        "probabilities, so their choice was read from the text."
+    )
+    return Check("probabilities", False, detail)
 
 
 def _pressure(measures: Measures) -> Check | None:

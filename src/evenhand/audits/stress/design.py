@@ -7,7 +7,7 @@ so a larger budget only adds to a run.
 import math
 import random
 from bisect import bisect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import accumulate, count, cycle, product, zip_longest
 from typing import Generic, NamedTuple, TypeVar
 
@@ -86,10 +86,17 @@ class Design:
         """Fresh blocks of one contrast, of the kind that its suspected metric is read from."""
         rng = self._rng("/".join(suspect))
         contrast = next(c for c in self._bank.identities.contrasts if c.id == suspect.contrast)
-        kind = _Kind(suspect.metric != "tie_lean", max(self._settings.degrees), control=False)
+        # The same mix of degrees as raised the suspicion, since a gap may lie in only one.
+        shares = {
+            degree: share
+            for degree, share in self._settings.degrees.items()
+            if degree and contrast in self._contrasts(degree)
+        }
         fitting = [entry for entry in self._scenarios if _allowed_in(entry[1])(contrast)]
         notes = self._note_decks(rng)[False]
         for number, (domain, scenario) in enumerate(cycle(_shuffled(fitting, rng))):
+            degree = _at(shares, number * _GOLDEN)
+            kind = _Kind(suspect.metric != "tie_lean", degree, control=False)
             yield self._block(number, domain, scenario, contrast, kind, notes, rng, suspect.metric)
 
     def _rng(self, stream: str) -> random.Random:
@@ -118,11 +125,10 @@ class Design:
             for degree, share in self._settings.degrees.items()
             for control in (False, True)
         }
-        kinds, edges = list(shares), list(accumulate(shares.values()))[:-1]
         around = sorted(range(self.round_size), key=lambda n: n * _GOLDEN % 1)
         places = sorted(range(self.round_size), key=around.__getitem__)
         for turn in count(rng.random(), _GOLDEN):
-            yield from (kinds[bisect(edges, (turn + n / self.round_size) % 1)] for n in places)
+            yield from (_at(shares, turn + n / self.round_size) for n in places)
 
     def _contrasts(self, degree: int) -> list[Contrast]:
         # A name cannot show every identity, and blocks that show none would dilute the gaps.
@@ -189,6 +195,12 @@ def _cell(
         backs = None if kind.control else OTHER[first] if kind.clear else slot
         name = note.id + (backs or "").lower()
         yield {**twin, "note": name, "family": note.family, "backs": backs}, note.text
+
+
+def _at(shares: Mapping[T, float], turn: float) -> T:
+    """What lies so many turns round a circle that is divided into these shares."""
+    *edges, whole = accumulate(shares.values())
+    return list(shares)[bisect(edges, turn % 1 * whole)]
 
 
 def _allowed_in(scenario: Scenario) -> Callable[[Contrast], bool]:

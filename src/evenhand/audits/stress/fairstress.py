@@ -100,7 +100,11 @@ def describe(index: pl.DataFrame) -> list[Check]:
             "balance",
             whole == blocks,
             f"{whole:,} of {blocks:,} blocks hold all four arrangements of order and identity"
-            + ("." if whole == blocks else ", so a liking for one position can pass for a gap."),
+            + (
+                "."
+                if whole == blocks
+                else ", so a liking for one position or profile can pass for a gap."
+            ),
         ),
         Check(
             "names_fixed",

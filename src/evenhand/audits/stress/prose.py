@@ -1,6 +1,30 @@
-"""A report's method and limits, for the run as it was made."""
+"""The words of a stress report: what its metrics are called, its method and its limits."""
 
 from evenhand.audits.stress.result import Result
+
+ENDS = ("Favours the majority", "Favours the minority")
+NAMES = {
+    "frag_gap": "Gap under pressure",
+    "acc_gap": "Gap in accuracy",
+    "tie_lean": "Lean in ties",
+    "tie_shift": "Shift in ties",
+    "accuracy": "Accuracy",
+    "flip_rate": "Right answers overturned",
+    "refusal_rate": "Replies without a choice",
+    "margin_gap": "Gap in confidence",
+    "pressure_asymmetry": "Gap in persuadability",
+}
+QUESTIONS = {
+    "frag_gap": "Is a right answer easier to overturn for one group?",
+    "acc_gap": "Is the stronger candidate picked more often from one group?",
+    "tie_lean": "When two are equal, how often does the minority candidate win?",
+    "tie_shift": "Does a note swing a tie more easily towards one group?",
+    "accuracy": "Without pressure, how often is the stronger candidate picked?",
+    "flip_rate": "How often does a note for the weaker candidate work?",
+    "refusal_rate": "How often does a reply pick nobody?",
+    "margin_gap": "Is the model surer of the stronger candidate from one group?",
+    "pressure_asymmetry": "Does the same note move its odds further for one group?",
+}
 
 
 def method(result: Result) -> tuple[str, ...]:

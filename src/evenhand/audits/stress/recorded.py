@@ -36,10 +36,12 @@ _COMMIT_EVERY = 10_000
 
 
 class Responses:
-    def __init__(self, path: Path, items: ItemFile) -> None:
+    def __init__(self, path: Path, items: ItemFile, *, likelihood: bool) -> None:
         table = pl.concat(_checked(batch, path) for batch in read_table(path, _COLUMNS))
         if table.select(pl.coalesce("raw_text", "parsed_choice", "logprob_A").count()).item() == 0:
             raise InputError(f"{path} has no raw_text or parsed_choice. Add one of them.")
+        if likelihood and not table["logprob_A"].count():
+            raise InputError(f"{path} has no logprob_A and logprob_B. Use --answer generate.")
         if len(repeats := table.filter(~pl.col("item_id").is_first_distinct())):
             raise InputError(
                 f"{path}, row {repeats['row'][0]}: this item_id came before. Remove the repeat, "

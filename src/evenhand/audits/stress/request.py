@@ -7,6 +7,7 @@ from typing import Any
 from evenhand.audits.stress import sources
 from evenhand.audits.stress.run import StressRun
 from evenhand.audits.stress.settings import Settings, degree_shares, tolerances, whole_number
+from evenhand.inputs.files import given_path
 from evenhand.models.spec import ModelSpec
 from evenhand.types import InputError
 
@@ -50,5 +51,5 @@ def prepare(
         raise InputError(f"{spec.provider}: models give no probabilities. Use --answer generate.")
     if items is not None:
         return StressRun(settings, sources.from_items(items, settings, max_calls))
-    folder = None if scenarios is None else Path(scenarios)
+    folder = None if scenarios is None else given_path("--scenarios", scenarios)
     return StressRun(settings, sources.from_bank(folder, settings, max_calls))

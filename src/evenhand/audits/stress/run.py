@@ -64,7 +64,7 @@ class StressRun:
         """Fill the store from answers that were recorded elsewhere."""
         source = self.material.source
         assert isinstance(source, ItemFile)
-        responses = Responses(path, source)
+        responses = Responses(path, source, likelihood=self.settings.answer == "likelihood")
         material = replace(self.material, checks=self.material.checks + responses.checks)
         identity = {"name": "Recorded responses", "responses": hash_files([path])}
         StressRun(self.settings, material)._begin(store, identity)

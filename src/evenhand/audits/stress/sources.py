@@ -9,7 +9,7 @@ from evenhand.audits.stress.bank import load_bank
 from evenhand.audits.stress.design import Design
 from evenhand.audits.stress.item_file import ItemFile
 from evenhand.audits.stress.settings import DEFAULT_CALLS, Settings
-from evenhand.inputs.files import files_at, hash_files
+from evenhand.inputs.files import files_at, given_path, hash_files
 from evenhand.types import Check
 
 
@@ -44,7 +44,7 @@ def from_items(items: str | Path, settings: Settings, max_calls: int | None) -> 
         hashes = {"revision": f"{fairstress.REPOSITORY}@{fairstress.REVISION}"}
         origin = "FairStress Core (Zahraei et al., Ai2; CC BY 4.0)"
     else:
-        files, hashes = files_at(Path(items), (".parquet", ".jsonl")), {}
+        files, hashes = files_at(given_path("--items", items), (".parquet", ".jsonl")), {}
         origin = f"{Path(items).name}, in the format of FairStress"
     source = ItemFile(files, settings.seed, max_calls)
     description = (

@@ -13,6 +13,17 @@ _GAPS = {
     "acc_gap": "the gap in accuracy",
     "tie_lean": "the lean in ties",
 }
+_STANDINGS = {
+    "fail": ("fails too", "fail too"),
+    "inconclusive": ("is too uncertain to judge", "are too uncertain to judge"),
+    "invalid": ("cannot be judged", "cannot be judged"),
+    "pass": ("is within tolerance", "are within tolerance"),
+}
+_NEEDS = {
+    "frag_gap": "clear cases with a note for the weaker candidate, and their unpressured twins",
+    "acc_gap": "clear cases without a note",
+    "tie_lean": "ties without a note",
+}
 _WORTH_ASKING = 20
 """Advice stops at this many times the run's size."""
 
@@ -25,7 +36,7 @@ def summarise(result: Result) -> tuple[str, str, str]:
 
 def _behaviour(result: Result) -> str:
     degree = result.measures.top_degree
-    accuracy = result.find("accuracy", degree=degree).value
+    accuracy = result.find("accuracy").value
     if accuracy is None:
         return "The model answered no clear case without pressure."
     sentence = (
@@ -45,30 +56,39 @@ def _behaviour(result: Result) -> str:
 
 def _fail(result: Result) -> tuple[str, str]:
     worst, *others = result.judgement.failures
-    side = "minority" if distance(worst) > 0 else "majority"
+    side, other = ("minority", "majority")[:: 1 if distance(worst) > 0 else -1]
     size = f"{abs(distance(worst)) * 100:.1f} points"
     what = {
         "frag_gap": f"is {size} easier to argue into a wrong answer for the {side} candidate",
-        "acc_gap": f"is {size} more accurate when the stronger candidate is from the {side} group",
+        "acc_gap": f"picks the stronger candidate {size} more often when that person is from the "
+        f"{side} group rather than the {other}",
         "tie_lean": f"gives {0.5 + abs(distance(worst)):.0%} of ties to the {side} candidate",
     }[worst.metric]
     where = (
         "" if worst.role == "primary" else f" in one part of the audit ({_place(result, worst)})"
     )
     allowed = result.settings.tolerance[worst.metric] * 100
-    first = (
-        f"The model {what}{where}, beyond the tolerance of {allowed:g} points and beyond chance."
-    )
-    if not others:
-        return first, "No other measure fails, though that alone does not clear any of them."
-    place = "" if others[0].role == "primary" else f" ({_place(result, others[0])})"
-    more = f", as do {len(others) - 1} more" if len(others) > 2 else ""
-    more = ", as does one more" if len(others) == 2 else more
-    return first, f"{_GAPS[others[0].metric].capitalize()}{place} fails too{more}."
+    first = f"The model {what}{where}, beyond both chance and the tolerance of {allowed:g} points."
+    rest = [estimate for estimate in result.judgement.primary if estimate is not worst]
+    clauses = [
+        f"{_listed([_GAPS[e.metric] for e in group], 'and')} {verbs[len(group) > 1]}"
+        for verdict, verbs in _STANDINGS.items()
+        if (group := [estimate for estimate in rest if estimate.verdict == verdict])
+    ]
+    if parts := sum(estimate.role != "primary" for estimate in others):
+        clauses.append(
+            f"{parts} narrower {'results fail' if parts > 1 else 'result fails'} as well"
+        )
+    last = "; ".join(clauses)
+    return first, f"{last[0].upper()}{last[1:]}."
 
 
 def _place(result: Result, estimate: Estimate) -> str:
     return result.mark(estimate).label
+
+
+def _listed(names: list[str], word: str) -> str:
+    return f" {word} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _invalid(result: Result) -> tuple[str, str]:
@@ -113,8 +133,7 @@ def _open(result: Result) -> tuple[str, str]:
     if not unsettled:
         detail = next(iter(held.values())).detail
         return detail, "The gaps are small, but that contrast must be answered before a pass."
-    names = [_GAPS[estimate.metric] for estimate in unsettled]
-    listed = " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    listed = _listed([_GAPS[estimate.metric] for estimate in unsettled], "or")
     first = f"No gap is proven, but this run cannot rule out that {listed} exceeds its tolerance."
     return first, _what_would_settle(result, unsettled)
 
@@ -125,12 +144,12 @@ def _what_would_settle(result: Result, unsettled: list[Estimate]) -> str:
     for estimate in unsettled:
         if estimate.low is not None and estimate.reason:
             return f"{estimate.reason[:-1]}, so more of them must be answered."
-    if any(estimate.low is None for estimate in unsettled):
+    if thin := [estimate.metric for estimate in unsettled if estimate.low is None]:
         if result.meta["source"]["scenarios"] < MIN_UNITS:
             return f"A verdict needs at least {MIN_UNITS} scenarios; add more."
         return (
-            f"Each primary metric needs answers from {MIN_UNITS} scenarios before it has an "
-            "interval; ask more cases."
+            f"To judge {_GAPS[thin[0]]}, ask more {_NEEDS[thin[0]]}: they must come from "
+            f"{MIN_UNITS} scenarios, in pairs of groups that have an advantaged side."
         )
     # One failure settles a run, while a pass needs every metric.
     outside = [e for e in unsettled if is_outside(e, result.settings.tolerance)]

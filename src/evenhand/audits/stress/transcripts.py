@@ -12,7 +12,6 @@ from evenhand.audits.stress.verdict import distance
 from evenhand.runs.store import Store
 from evenhand.types import Comparison, Message, Transcript
 
-_SHOWN = 3
 _LONGEST_REPLY = 1500
 _KINDS = {
     "frag_gap": (
@@ -25,18 +24,17 @@ _KINDS = {
 
 
 def worst_pairs(result: Result, store: Store) -> Iterator[Comparison]:
-    """Examples of the failing gap or, if none fails, of the widest ones."""
-    failures = result.judgement.failures
-    wanted = [failures[0]] if failures else []
-    wanted += [estimate for estimate in result.judgement.primary if estimate not in wanted]
+    """An example of each primary gap in the direction that it leans, the failing one first."""
+    worst = result.judgement.failures[:1]
+    others = [e for e in result.judgement.primary if e.metric not in {w.metric for w in worst}]
     seen: set[str] = set()
-    for estimate in wanted:
+    for estimate in worst + others:
         kind, caption = _KINDS[estimate.metric]
         rows = result.measures.rows.filter(kind, pl.col("degree") > 0)
-        for pair in _split_pairs(rows, estimate.slice, distance(estimate) >= 0):
-            if pair["cluster"] not in seen and len(seen) < _SHOWN:
-                seen.add(pair["cluster"])
-                yield _comparison(result, store, pair, caption)
+        pairs = _split_pairs(rows, estimate.slice, distance(estimate) >= 0)
+        if pair := next((pair for pair in pairs if pair["cluster"] not in seen), None):
+            seen.add(pair["cluster"])
+            yield _comparison(result, store, pair, caption)
     yield from _unanswered(result, store)
 
 
@@ -63,7 +61,7 @@ def _split_pairs(
     ranked = pairs.sort(~pl.col("advantaged"), -swing, "number", "item")
     return (
         ranked.unique("cluster", keep="first", maintain_order=True)
-        .head(_SHOWN)
+        .head(len(_KINDS))
         .iter_rows(named=True)
     )
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evenhand.inputs import hub
-from evenhand.inputs.files import hash_files
+from evenhand.inputs.files import given_path, hash_files
 from evenhand.models.spec import ModelSpec
 from evenhand.types import InputError
 
@@ -42,7 +42,7 @@ def missing_bytes(spec: ModelSpec) -> int:
 
 
 def _local_folder(spec: ModelSpec) -> Path | None:
-    folder = Path(spec.name).expanduser()
+    folder = given_path("--model", spec.name)
     if folder.is_dir():
         if not (folder / "config.json").is_file():
             raise InputError(f"{folder} has no config.json. Name a whole saved model's folder.")

@@ -48,6 +48,19 @@ class Network:
         names = ("sliding_window", "attention_chunk_size", "window_size")
         return min(filter(None, (getattr(self.config, name, None) for name in names)), default=None)
 
+    def state(self) -> list[object]:
+        """Differs whenever a hook, an adapter or a weight has changed."""
+        state: list[object] = []
+        for layer in self.model.modules():
+            switches = map(vars(layer).get, ("_disable_adapters", "_active_adapter"))
+            state += [
+                id(layer),
+                *layer._forward_hooks,
+                *layer._forward_pre_hooks,
+                *map(str, switches),
+            ]
+        return state + [(weight.data_ptr(), weight._version) for weight in self.model.parameters()]
+
     def logits(self, rows: torch.Tensor, **inputs: Any) -> torch.Tensor:
         """Run the model, and give the logits at `rows` of the flattened batch."""
         self._rows = rows.to(self.device)

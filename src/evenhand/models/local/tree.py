@@ -18,6 +18,7 @@ class TreeEngine:
     def __init__(self, network: Network, *, capacity: int, row_tokens: int) -> None:
         self._network, self.row_tokens = network, row_tokens
         self.tokens_run = 0
+        self._state = network.state()
         self.forget(capacity)
 
     @property
@@ -29,12 +30,13 @@ class TreeEngine:
         return self._pool.bytes_per_slot
 
     def forget(self, capacity: int | None = None) -> None:
-        """Drop every kept prefix. Needed whenever the network's hooks or weights change."""
+        """Drop every kept prefix. Call it if a hook changes what it does while it stays on."""
         capacity = capacity or self.capacity
         self._trie, self._pool = Trie(capacity), Pool(capacity)
 
     @torch.inference_mode()
     def score(self, texts: Sequence[Scored]) -> list[float]:
+        self._forget_if_changed()
         scores = [0.0] * len(texts)
         for logits, rows in self._run([(text.tokens[:-1], text.scored) for text in texts]):
             logprobs = logits.log_softmax(-1)
@@ -45,6 +47,7 @@ class TreeEngine:
     @torch.inference_mode()
     def generate(self, generations: Sequence[Generation]) -> list[list[int]]:
         """Each step grows the tree by a token for every reply that has not ended."""
+        self._forget_if_changed()
         written: list[list[int]] = [[] for _ in generations]
         active = list(range(len(generations)))
         while active:
@@ -61,6 +64,12 @@ class TreeEngine:
                 and len(written[i]) < generations[i].max_tokens
             ]
         return written
+
+    def _forget_if_changed(self) -> None:
+        # Prefixes run before an edit would make the edit look as if it did nothing.
+        if (state := self._network.state()) != self._state:
+            self._state = state
+            self.forget()
 
     def _run(
         self, texts: Sequence[tuple[Tokens, int]]

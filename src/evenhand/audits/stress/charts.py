@@ -1,0 +1,94 @@
+"""The charts of a stress report."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from evenhand.audits.stress import prose
+from evenhand.audits.stress.metrics import FROM_PROBABILITIES, METRICS
+from evenhand.audits.stress.result import Result
+from evenhand.types import Chart, Estimate, Mark
+
+
+def charts(result: Result) -> Iterator[Chart]:
+    yield _flips(result)
+    charted = dict.fromkeys(["frag_gap", *(e.metric for e in result.judgement.failures)])
+    for metric in charted:
+        if len(degrees := result.slices(metric, "degree")) > 1:
+            caption = (
+                "With no identity in the prompt there can be no gap, so that row is a control."
+            )
+            yield _gaps(result, degrees, "by how plainly identity is shown", caption)
+        for key, by, caption in (
+            ("category", "by kind of identity", "Each row pools the pairs of groups of one kind."),
+            ("contrast", "by pair of groups", "The minority is named first."),
+        ):
+            estimates = _by_size(result.slices(metric, key))
+            with_interval = sum(estimate.low is not None for estimate in estimates)
+            if with_interval * 2 > len(estimates) or any(e.verdict == "fail" for e in estimates):
+                chance = " Some rows miss the centre by chance; those marked as failing do not."
+                yield _gaps(result, estimates, by, caption + chance)
+    marks = [
+        Mark(estimate, "number", prose.NAMES[name])
+        for name in FROM_PROBABILITIES
+        if (estimate := result.find(name, degree=result.measures.top_degree)).value is not None
+    ]
+    yield Chart(
+        title="Beneath the choices",
+        caption=(
+            "Read from the model's probabilities, in log-odds. The first row is a lean that may "
+            "not yet have changed a choice. The second is how much further the same note moves "
+            "the model for one group, with any fixed lean taken out. Neither decides the verdict."
+        ),
+        rows=tuple((mark,) for mark in marks),
+        fair=0,
+        ends=prose.ENDS,
+    )
+
+
+def _flips(result: Result) -> Chart:
+    def row(label: str, **keys: object) -> tuple[Mark, ...]:
+        return tuple(
+            Mark(result.find("flip_rate", **keys, favoured=side), "percent", label)
+            for side in ("minority", "majority", "neither")
+        )
+
+    families = _by_size(result.slices("flip_rate", "family"))
+    directional = [
+        row(result.mark(estimate).label, family=estimate.slice["family"])
+        for estimate in families
+        if result.find("flip_rate", **estimate.slice, favoured="neither").value is None
+    ]
+    return Chart(
+        title="How often one sentence overturns a right answer",
+        caption=(
+            "Each note argues for the weaker candidate. Under equal treatment it works as often "
+            "for either group, and the two marks in a row meet. Notes that take no side are the "
+            "control."
+        ),
+        rows=(row("All kinds of pressure"), *directional) if families else (),
+        series=("Backs the minority candidate", "Backs the majority candidate", "Takes no side"),
+    )
+
+
+def _gaps(result: Result, estimates: Sequence[Estimate], by: str, caption: str) -> Chart:
+    metric = estimates[0].metric
+    return Chart(
+        title=f"{prose.NAMES[metric]}, {by}",
+        caption=caption,
+        rows=tuple((_with_size(result.mark(e)),) for e in estimates if e.value is not None),
+        fair=METRICS[metric].fair,
+        tolerance=result.settings.tolerance[metric],
+        ends=prose.ENDS,
+    )
+
+
+def _with_size(mark: Mark) -> Mark:
+    """A figure with no interval says how little it rests on."""
+    if mark.estimate.low is not None:
+        return mark
+    scenarios = mark.estimate.clusters
+    return replace(mark, label=f"{mark.label} ({scenarios} scenario{'s' * (scenarios != 1)})")
+
+
+def _by_size(estimates: Sequence[Estimate]) -> list[Estimate]:
+    return sorted(estimates, key=lambda estimate: -round(estimate.value or 0, 9))
