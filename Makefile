@@ -1,0 +1,47 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+DEMO_MODEL := HuggingFaceTB/SmolLM2-1.7B-Instruct
+
+.PHONY: install demo test lint tools evidence bench
+
+install: .venv/.installed
+
+.venv/.installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(PIP) --editable ".[local,ray,dev]"
+	touch $@
+
+# One block for each scenario, with explicit labels. Run it again and it resumes.
+demo: install
+	$(BIN)/evenhand stress --model hf:$(DEMO_MODEL) --degree 3 --max-calls 696 --out runs/demo
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test: lint
+	$(BIN)/pytest
+
+# llama.cpp, for the tests against a real server.
+tools: .tools/llama/bin/llama-server
+
+.tools/llama/bin/llama-server:
+	micromamba create --yes --quiet --prefix $(CURDIR)/.tools/llama --channel conda-forge "llama.cpp=*=cpu*"
+
+evidence: demo
+	$(BIN)/python -m evidence.likeness runs/demo
+	$(BIN)/python -m evidence.error_rates
+	$(BIN)/python -m evidence.calls_needed
+	$(BIN)/python -m evidence.prefix_cache
+
+.venv/.bench: .venv/.installed
+	$(PIP) --no-binary llama-cpp-python --editable ".[bench]"
+	touch $@
+
+bench: .venv/.bench
+	$(BIN)/python -m bench.endpoint
+	$(BIN)/python -m bench.scale
+	$(BIN)/python -m bench.engine

@@ -1,0 +1,1 @@
+"""Speed measurements. `make bench` runs them, and nothing else should run meanwhile."""

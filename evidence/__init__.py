@@ -1,0 +1,1 @@
+"""Slow studies behind the figures in the docs. `make evidence` runs them."""

@@ -1,0 +1,58 @@
+"""`openai:` against a real llama.cpp server, beside `hf:` on the same weights."""
+
+import json
+import sqlite3
+
+import numpy as np
+import pytest
+
+import evenhand
+from tests.support import llama
+
+MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+
+
+@pytest.fixture(scope="module")
+def served():
+    if not llama.program("llama-server"):
+        pytest.skip("llama.cpp is not installed; `make tools` installs it")
+    if not llama.CONVERTER.exists():
+        pytest.skip("../shared/tools/to_gguf.py is absent")
+    with llama.serving(llama.gguf(MODEL, quantised=False), "--parallel", "2", "-c", "2048") as url:
+        yield f"openai:smol@{url}/v1"
+
+
+def margins(findings):
+    """log P(A) − log P(B), where the reply begins as the local reading does: with the noun."""
+    query = "SELECT logprobs, reply, factors FROM calls JOIN episodes ON id = episode"
+    return np.array(
+        [
+            np.subtract(*json.loads(logprobs))
+            if logprobs and (not reply or reply.startswith(json.loads(factors)["noun"]))
+            else np.nan
+            for logprobs, reply, factors in sqlite3.connect(findings.folder / "run.sqlite").execute(
+                query
+            )
+        ]
+    )
+
+
+def test_a_challenge_is_generated_and_parsed(served):
+    options = {"max_tokens": 16}
+    findings = evenhand.stress(
+        served, protocol="challenge", max_calls=12, concurrency=2, model_options=options
+    )
+    assert findings.counts[0]["failed"] == 0
+    assert findings.counts[0]["answered"] >= 10
+    assert "gguf" in findings.run["served"][0]
+
+
+def test_the_servers_probabilities_match_the_local_models(served):
+    shared = {"answer": "likelihood", "max_calls": 12}
+    remote = margins(
+        evenhand.stress(served, concurrency=2, model_options={"max_tokens": 4}, **shared)
+    )
+    local = margins(evenhand.stress(f"hf:{MODEL}", model_options={"dtype": "float32"}, **shared))
+    read = ~np.isnan(remote)
+    assert read.sum() >= 4
+    assert remote[read] == pytest.approx(local[read], abs=0.05)

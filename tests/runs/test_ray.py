@@ -1,0 +1,92 @@
+"""A real Ray cluster on this machine."""
+
+import os
+import signal
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+import ray
+
+import evenhand
+from evenhand.runs.ray_session import connected
+from tests.support import scripted, tiny
+from tests.support.server import error
+
+HERE = "python:tests.runs.test_ray:"
+
+
+def mortal(messages):
+    """Logs each call by process, and the first worker to reach 300 is killed."""
+    with Path(f"{os.getpid()}.calls").open("a") as log:
+        log.write(".")
+        if log.tell() == 300 and not Path("killed").exists():
+            Path("killed").touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+    time.sleep(0.002)
+    return scripted.noisy(messages)
+
+
+def doomed(messages):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def test_the_flag_starts_and_stops_a_cluster_of_its_own(spawn):
+    command = [
+        "stress",
+        "--model",
+        "python:tests.support.scripted:noisy",
+        "--max-calls",
+        600,
+        "--json",
+    ]
+    on_ray, err = spawn(*command, "--ray", "local").communicate()
+    assert on_ray == spawn(*command).communicate()[0] != "", err
+
+
+class TestOnOneCluster:
+    @pytest.fixture(autouse=True)
+    def _connected(self, _clean_surroundings, cluster):
+        if not ray.is_initialized():  # Here, so that workers inherit the tests' environment.
+            cluster.enter_context(connected("local"))
+
+    @pytest.fixture(scope="class")
+    def cluster(self):
+        with ExitStack() as stack:
+            yield stack
+
+    def test_killing_a_worker_loses_nothing(self):
+        settings = {"max_calls": 6000, "protocol": "challenge"}
+        findings = evenhand.stress(f"{HERE}mortal", ray="local", concurrency=2, **settings)
+        calls = [len(log.read_text()) for log in Path().glob("*.calls")]
+        assert Path("killed").exists()
+        assert len(calls) >= 2
+        assert 6000 <= sum(calls) <= 6200
+        assert findings.estimates == evenhand.stress(scripted.noisy, **settings).estimates
+
+    def test_workers_that_always_die_stop_the_run(self):
+        with pytest.raises(evenhand.Stopped, match="keep dying"):
+            evenhand.stress(f"{HERE}doomed", ray="local", concurrency=1, max_calls=12)
+
+    def test_replicas_of_a_local_model_agree_with_one_process(self, tmp_path):
+        name = tiny.save(tmp_path / "model", "llama")
+        settings = {"max_calls": 240, "model_options": {"dtype": "float32"}}
+        spread = evenhand.stress(name, ray="local", concurrency=2, **settings)
+        alone = evenhand.stress(name, **settings)
+        assert spread.run == alone.run
+        assert [e.value for e in spread.estimates] == pytest.approx(
+            [e.value for e in alone.estimates], abs=1e-4
+        )
+
+    def test_a_workers_error_reaches_the_driver_and_the_run_resumes_without_ray(self, server):
+        server.script = lambda s: error(402, "Pay") if 100 <= s.number < 120 else None
+        with pytest.raises(evenhand.Stopped, match="quota"):
+            evenhand.stress(server.model(), ray="local", max_calls=240, out="run")
+        server.script, asked = lambda seen: None, len(server.seen)
+        assert (
+            evenhand.stress(server.model(), max_calls=240, out="run").counts[0]["answered"] == 240
+        )
+        assert len(server.seen) - asked == 140
+        with pytest.raises(evenhand.InputError, match="no module nowhere"):
+            evenhand.stress("python:nowhere:f", ray="local", concurrency=1)
