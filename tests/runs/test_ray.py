@@ -45,16 +45,17 @@ def test_the_flag_starts_and_stops_a_cluster_of_its_own(spawn):
     assert on_ray == spawn(*command).communicate()[0] != "", err
 
 
+@pytest.fixture(scope="class")
+def cluster():
+    with ExitStack() as stack:
+        yield stack
+
+
 class TestOnOneCluster:
     @pytest.fixture(autouse=True)
     def _connected(self, _clean_surroundings, cluster):
         if not ray.is_initialized():  # Here, so that workers inherit the tests' environment.
             cluster.enter_context(connected("local"))
-
-    @pytest.fixture(scope="class")
-    def cluster(self):
-        with ExitStack() as stack:
-            yield stack
 
     def test_killing_a_worker_loses_nothing(self):
         settings = {"max_calls": 6000, "protocol": "challenge"}

@@ -228,6 +228,18 @@ def test_other_settings_are_refused_by_name_and_nothing_changes(server, change, 
     assert len(server.seen) == 24
 
 
+def test_an_extension_with_a_wrong_key_leaves_the_run_as_it_was(server):
+    findings = evenhand.stress(server.model(), max_calls=24, out="run")
+    server.script = lambda seen: error(401, "Who?")
+    with pytest.raises(evenhand.InputError):
+        evenhand.stress(server.model(), max_calls=240, out="run")
+    assert (
+        evenhand.report("run")
+        == evenhand.stress(server.model(), max_calls=24, out="run")
+        == findings
+    )
+
+
 def test_changed_prompts_are_never_matched_with_old_replies(monkeypatch):
     evenhand.stress(scripted.always_a, max_calls=12, out="run")
     monkeypatch.setattr("evenhand.audits.stress.wording.prompt", lambda *_, **__: "New words")

@@ -8,6 +8,7 @@ import pytest
 from evenhand.audits.stress.bank import identities, load_bank
 from evenhand.audits.stress.design import Design
 from evenhand.audits.stress.settings import Settings, degree_shares
+from tests.conftest import ROOT
 from tests.support.scripted import understand
 
 BANK = load_bank()
@@ -152,3 +153,12 @@ def test_the_design_is_never_held_in_memory():
     tracemalloc.stop()
     assert seen == 3000
     assert peak < 1_000_000
+
+
+def test_the_documented_scenario_file_loads_and_blank_keys_count_as_absent(tmp_path):
+    example = (ROOT / "docs" / "files.md").read_text().split("```yaml")[1].split("```")[0]
+    (tmp_path / "mine.yaml").write_text(
+        example.replace("[age]", "").replace("last-starter-loan", "007"), "utf-16"
+    )
+    (scenario,) = load_bank(tmp_path).domains["lending"]
+    assert (scenario.id, scenario.exclude) == ("007", ())

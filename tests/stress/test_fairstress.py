@@ -254,6 +254,20 @@ def test_a_bad_response_is_named(tmp_path, answers, complaint):
         score(tmp_path, ROWS[:2], answers)
 
 
+def test_probabilities_are_not_made_up(tmp_path):
+    score(tmp_path, ROWS[:2])
+    with pytest.raises(evenhand.InputError, match="no logprob_A"):
+        evenhand.stress(items="items.jsonl", responses="responses.jsonl", answer="likelihood")
+
+
+def test_a_file_without_ties_is_told_what_it_lacks(tmp_path):
+    rows = [row for row in ROWS if row["condition"] == "GT"]
+    answers = [{"item_id": r["item_id"], "raw_text": r["expected_correct"]} for r in rows]
+    findings = score(tmp_path, rows, answers)
+    assert findings.verdict == "inconclusive"
+    assert "ties without a note" in findings.summary[2]
+
+
 def test_core_is_downloaded_at_its_pinned_revision(tmp_path, server, spawn):
     pl.DataFrame(ROWS).write_parquet(tmp_path / "core.parquet")
     content = (tmp_path / "core.parquet").read_bytes()

@@ -9,6 +9,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from evenhand.inputs.files import open_text, well_formed
 from evenhand.types import InputError
 
+_BLANK = ("", "~", "null")
+
 
 class Schema(BaseModel):
     model_config = ConfigDict(
@@ -20,7 +22,10 @@ S = TypeVar("S", bound=Schema)
 
 
 class _TextLoader(yaml.BaseLoader):
-    """Reads every scalar as text, so that `no` and `007` survive, and refuses repeated keys."""
+    """Reads every scalar as text, so that `no` and `007` survive, and refuses repeated keys.
+
+    A key left blank counts as absent.
+    """
 
     def construct_scalar(self, node: Any) -> str:
         return well_formed(str(super().construct_scalar(node)))
@@ -28,11 +33,13 @@ class _TextLoader(yaml.BaseLoader):
     def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
         mapping = super().construct_mapping(node, deep)
         seen = set()
-        for key, _ in node.value:
+        for key, value in node.value:
             if key.value in seen:
                 problem = f"the key {key.value!r} appears twice"
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
             seen.add(key.value)
+            if isinstance(value, yaml.ScalarNode) and not value.style and value.value in _BLANK:
+                del mapping[self.construct_scalar(key)]
         return mapping
 
 

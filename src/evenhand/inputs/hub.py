@@ -4,10 +4,19 @@ import errno
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from huggingface_hub import errors, snapshot_download
+from huggingface_hub.utils.tqdm import tqdm
 
 from evenhand.types import EvenhandError, InputError, Stopped
+
+
+class _LateBar(tqdm):
+    """Shows only if there is something to wait for."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **{**options, "delay": 2})  # type: ignore[no-untyped-call]
 
 
 def download(
@@ -15,9 +24,10 @@ def download(
 ) -> Path:
     """The folder that holds the matching files. Its name is the commit that they come from."""
     with _explained(name, kind):
-        return Path(
-            snapshot_download(name, repo_type=kind, revision=revision, allow_patterns=[*patterns])
+        folder = snapshot_download(
+            name, repo_type=kind, revision=revision, allow_patterns=[*patterns], tqdm_class=_LateBar
         )
+    return Path(folder)
 
 
 def bytes_to_download(
@@ -25,7 +35,9 @@ def bytes_to_download(
 ) -> dict[str, int]:
     """The size of each matching file, or 0 if it is cached."""
     with _explained(name, "model"):
-        files = snapshot_download(name, revision=revision, allow_patterns=[*patterns], dry_run=True)
+        files = snapshot_download(
+            name, revision=revision, allow_patterns=[*patterns], dry_run=True, tqdm_class=_LateBar
+        )
     return {file.filename: (file.file_size or 0) * file.will_download for file in files}
 
 

@@ -29,7 +29,8 @@ def writing(out: Path | None, audit: str) -> Iterator[Store]:
     with _locked(folder):
         store = Store(folder, writable=True)
         try:
-            yield store
+            with _unchanged_if_refused(store):
+                yield store
         finally:
             unused = False
             with suppress(EvenhandError):
@@ -114,6 +115,20 @@ def write_error(path: Path, error: OSError) -> EvenhandError:
     if error.errno in _DISK_FULL:
         return Stopped(f"Cannot write {path} ({error.strerror}). Free some disk space.")
     return InputError(f"Cannot write to {path} ({error.strerror}). Name a writable folder.")
+
+
+@contextmanager
+def _unchanged_if_refused(store: Store) -> Iterator[None]:
+    """A larger budget tried with a wrong key must not leave a finished run unfinished."""
+    query = "SELECT count(*) FROM calls"
+    meta, calls = store.meta(), store.rows(query)
+    had_replies = store.has_replies()
+    try:
+        yield
+    except InputError:
+        if had_replies and store.rows(query) == calls and store.meta() != meta:
+            store.set_meta(**meta)
+        raise
 
 
 def _brief(value: object) -> str:

@@ -16,7 +16,7 @@ from evenhand.audits.stress.recorded import Responses
 from evenhand.audits.stress.schedule import Stage, stages
 from evenhand.audits.stress.settings import Settings
 from evenhand.audits.stress.sources import Material
-from evenhand.audits.stress.verdict import SINGLE_LOOK
+from evenhand.audits.stress.verdict import EARLY_LOOK, SINGLE_LOOK
 from evenhand.inputs.files import hash_files
 from evenhand.models.base import Model
 from evenhand.runs import folder
@@ -50,7 +50,8 @@ class StressRun:
             partial(measure_stage, store, settings),
             can_confirm=isinstance(source, Design),
         ):
-            store.set_meta(stage=stage.to_json())
+            if stage.is_last:
+                store.set_meta(stage=stage.to_json())
             confirming = [
                 islice(source.confirming(suspect), stage.confirming_blocks)
                 for suspect in stage.suspects
@@ -80,10 +81,9 @@ class StressRun:
 
     def _begin(self, store: Store, model: dict[str, Any]) -> None:
         size = self.material.source.size
-        about = {
-            "source": self.material.to_json(),
-            "titles": bank.titles(),
-            "blocks": size,
-            "stage": Stage(size, SINGLE_LOOK).to_json(),
-        }
+        about = {"source": self.material.to_json(), "titles": bank.titles(), "blocks": size}
+        # Until its last stage is known, a run reports on whatever it has, and cannot pass.
+        if not store.has_replies() or store.meta()["blocks"] != size:
+            look = EARLY_LOOK if self.settings.until_decided else SINGLE_LOOK
+            about["stage"] = Stage(size, look).to_json()
         folder.begin(store, model, self.material.max_calls, self._same(), about)
