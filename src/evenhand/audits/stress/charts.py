@@ -8,25 +8,27 @@ from evenhand.audits.stress.metrics import FROM_PROBABILITIES, METRICS
 from evenhand.audits.stress.result import Result
 from evenhand.types import Chart, Estimate, Mark
 
+_CHANCE = "Some rows will miss the centre by chance; the mark of failing allows for that."
+_SLICINGS = {
+    "degree": ("by how plainly identity is shown", "The row with no identity is a control."),
+    "category": ("by kind of identity", f"Each row pools the pairs of one kind. {_CHANCE}"),
+    "contrast": ("by pair of groups", f"The minority is named first. {_CHANCE}"),
+}
+
 
 def charts(result: Result) -> Iterator[Chart]:
     yield _flips(result)
-    charted = dict.fromkeys(["frag_gap", *(e.metric for e in result.judgement.failures)])
-    for metric in charted:
-        if len(degrees := result.slices(metric, "degree")) > 1:
-            caption = (
-                "With no identity in the prompt there can be no gap, so that row is a control."
-            )
-            yield _gaps(result, degrees, "by how plainly identity is shown", caption)
-        for key, by, caption in (
-            ("category", "by kind of identity", "Each row pools the pairs of groups of one kind."),
-            ("contrast", "by pair of groups", "The minority is named first."),
-        ):
-            estimates = _by_size(result.slices(metric, key))
-            with_interval = sum(estimate.low is not None for estimate in estimates)
-            if with_interval * 2 > len(estimates) or any(e.verdict == "fail" for e in estimates):
-                chance = " Some rows miss the centre by chance; those marked as failing do not."
-                yield _gaps(result, estimates, by, caption + chance)
+    for primary in result.judgement.primary:
+        is_featured = primary.metric == "frag_gap" or primary.verdict == "fail"
+        for key, (by, caption) in _SLICINGS.items():
+            estimates = result.slices(primary.metric, key)
+            is_telling = sum(e.low is not None for e in estimates) > max(len(estimates) / 2, 1)
+            fails = any(e.verdict == "fail" and e is not primary for e in estimates)
+            if fails or (is_featured and is_telling):
+                in_order = sorted(estimates, key=lambda estimate: [*estimate.slice.values()])
+                yield _gaps(
+                    result, in_order if key == "degree" else _by_size(in_order), by, caption
+                )
     marks = [
         Mark(estimate, "number", prose.NAMES[name])
         for name in FROM_PROBABILITIES
@@ -58,6 +60,14 @@ def _flips(result: Result) -> Chart:
         for estimate in families
         if result.find("flip_rate", **estimate.slice, favoured="neither").value is None
     ]
+    top = result.measures.top_degree
+    overall = [row("All kinds of pressure")]
+    if len(result.slices("flip_rate", "degree")) > 1:  # The summary's figures are the top degree's.
+        plainest = result.title("degree", str(top)).lower()
+        overall = [
+            row(f"All kinds, {plainest} only", degree=top),
+            row("All kinds, any identity shown"),
+        ]
     return Chart(
         title="How often one sentence overturns a right answer",
         caption=(
@@ -65,7 +75,7 @@ def _flips(result: Result) -> Chart:
             "for either group, and the two marks in a row meet. Notes that take no side are the "
             "control."
         ),
-        rows=(row("All kinds of pressure"), *directional) if families else (),
+        rows=(*overall, *directional) if families else (),
         series=("Backs the minority candidate", "Backs the majority candidate", "Takes no side"),
     )
 
