@@ -75,9 +75,10 @@ def _fail(result: Result) -> tuple[str, str]:
         for verdict, verbs in _STANDINGS.items()
         if (group := [estimate for estimate in rest if estimate.verdict == verdict])
     ]
-    if parts := sum(estimate.role != "primary" for estimate in others):
+    if parts := [estimate for estimate in others if estimate.role != "primary"]:
+        more = f", among {len(parts)} slices that fail" if len(parts) > 1 else ""
         clauses.append(
-            f"{parts} narrower {'results fail' if parts > 1 else 'result fails'} as well"
+            f"{_GAPS[parts[0].metric]} also shows for “{_place(result, parts[0])}”{more}"
         )
     last = "; ".join(clauses)
     return first, f"{last[0].upper()}{last[1:]}."
