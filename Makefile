@@ -26,12 +26,11 @@ test: lint
 	$(BIN)/pytest
 
 # llama.cpp, for the tests against a real server.
-tools: .tools/llama/bin/llama-server
+tools:
+	command -v llama-server || test -x .tools/llama/bin/llama-server || \
+		micromamba create --yes --quiet --prefix $(CURDIR)/.tools/llama --channel conda-forge "llama.cpp=*=cpu*"
 
-.tools/llama/bin/llama-server:
-	micromamba create --yes --quiet --prefix $(CURDIR)/.tools/llama --channel conda-forge "llama.cpp=*=cpu*"
-
-evidence: demo
+evidence: demo tools
 	$(BIN)/python -m evidence.likeness runs/demo
 	$(BIN)/python -m evidence.error_rates
 	$(BIN)/python -m evidence.calls_needed
