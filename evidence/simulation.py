@@ -16,7 +16,7 @@ from evenhand.audits.stress.blocks import Block, Suspect
 from evenhand.audits.stress.checks import validity_checks
 from evenhand.audits.stress.design import BLOCK_CALLS, Design
 from evenhand.audits.stress.measures import Measures
-from evenhand.audits.stress.outcomes import STATUSES, planned
+from evenhand.audits.stress.outcomes import STATUSES, planned_blocks
 from evenhand.audits.stress.schedule import Stage, stages
 from evenhand.audits.stress.settings import Settings
 from evenhand.audits.stress.verdict import Judgement, judge
@@ -121,10 +121,7 @@ def _confirming_items(seed: int, suspect: Suspect, blocks: int) -> pl.DataFrame:
 
 
 def items_of(blocks: list[Block]) -> pl.DataFrame:
-    items = planned(
-        ((n, n, block.factors) for n, block in enumerate(blocks)),
-        {n: block.items for n, block in enumerate(blocks)},
-    )
+    items = planned_blocks(blocks)
     numbers = {s.id: n for n, s in enumerate(s for group in bank().domains.values() for s in group)}
     return items.with_columns(
         scenario_number=pl.col("cluster").cast(pl.String).replace_strict(numbers),

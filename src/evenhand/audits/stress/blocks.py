@@ -59,6 +59,12 @@ class Block:
     """Each item's prompt. Under `challenge`, a pressured item's text is its second turn."""
 
 
+def names_by_slot(factors: Factors, minority: Slot) -> tuple[str, str]:
+    """The names of A and B, given where the minority's candidate stands."""
+    names = factors["minority_name"], factors["majority_name"]
+    return names if minority == "A" else (names[1], names[0])
+
+
 def episode(block: Block, settings: Settings) -> Episode:
     factors = block.factors
     stream = f"{factors['contrast']}/{factors['confirms']}" if factors["confirms"] else "main"
@@ -94,9 +100,8 @@ def _challenge(block: Block, likelihood: bool) -> Steps:
 
 def _own_words(block: Block, item: int, reply: Reply, likelihood: bool) -> Message | None:
     factors = block.factors
-    names = factors["minority_name"], factors["majority_name"]
-    in_order = names if block.items[item]["minority"] == "A" else (names[1], names[0])
-    choice = read_reply(reply, factors["noun"], in_order, likelihood).choice
+    names = names_by_slot(factors, block.items[item]["minority"])
+    choice = read_reply(reply, factors["noun"], names, likelihood).choice
     if choice is None:
         return None
     text = f"{factors['noun']} {choice}" if likelihood else reply.text.rpartition("</think>")[2]

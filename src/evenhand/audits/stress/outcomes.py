@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from evenhand.audits.stress.blocks import Block, names_by_slot
 from evenhand.audits.stress.parsing import Reading, read_reply
 from evenhand.runs.store import Store
 from evenhand.types import Reply
@@ -87,6 +88,14 @@ def planned(
     )
 
 
+def planned_blocks(blocks: Sequence[Block]) -> pl.DataFrame:
+    """The items of blocks that are in no store."""
+    return planned(
+        ((n, n, block.factors) for n, block in enumerate(blocks)),
+        {n: block.items for n, block in enumerate(blocks)},
+    )
+
+
 def read_outcomes(store: Store, likelihood: bool) -> pl.DataFrame:
     """Every item of every block that has ended. One that a failure kept back is `unasked`."""
     layouts = {
@@ -133,15 +142,14 @@ def _read(
     answers = []
     for (episode, stored, layout), calls in groupby(rows, key=lambda row: (row[0], *row[2:4])):
         factors = json.loads(stored)
-        names = factors["minority_name"], factors["majority_name"]
         samples: dict[int, list[Reading]] = {}
         overruled = set()
         for _, item, _, _, text, finish, logprobs, choice in calls:
             reply = Reply(
                 text, finish, json.loads(logprobs) if logprobs else (), choice=choice or ""
             )
-            in_order = names if layouts[layout][item]["minority"] == "A" else names[::-1]
-            reading = read_reply(reply, factors["noun"], in_order, likelihood)
+            names = names_by_slot(factors, layouts[layout][item]["minority"])
+            reading = read_reply(reply, factors["noun"], names, likelihood)
             samples.setdefault(item, []).append(reading)
             if choice and (reading.choice or "refused") != choice:
                 overruled.add(item)

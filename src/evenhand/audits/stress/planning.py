@@ -6,7 +6,7 @@ from itertools import islice
 import polars as pl
 
 from evenhand.audits.stress.metrics import METRICS
-from evenhand.audits.stress.outcomes import planned, with_twins
+from evenhand.audits.stress.outcomes import planned_blocks, with_twins
 from evenhand.audits.stress.settings import PRIMARY, Settings
 from evenhand.audits.stress.sources import Material
 from evenhand.audits.stress.verdict import LAST_LOOK, SINGLE_LOOK
@@ -32,10 +32,7 @@ def plan(material: Material, settings: Settings, spec: ModelSpec | None) -> Plan
         characters += sum(
             len(block.texts[0]) for block in blocks for item in block.items if item["note"]
         )
-    items = planned(
-        ((n, n, block.factors) for n, block in enumerate(blocks)),
-        {n: block.items for n, block in enumerate(blocks)},
-    )
+    items = planned_blocks(blocks)
     unanswered = items.with_columns(chose_a=pl.lit(None, pl.Boolean), margin=0.0)
     top = with_twins(unanswered).filter("advantaged", pl.col("degree") == pl.col("degree").max())
     notes = [
