@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from contextlib import chdir, closing
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import chdir, closing, contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
@@ -13,6 +13,8 @@ from evenhand.types import Findings, InputError, Plan
 if TYPE_CHECKING:
     from evenhand.models.base import Model
     from evenhand.models.spec import ModelSpec
+    from evenhand.runs.runner import Progress
+    from evenhand.runs.store import Store
 
 _Model = str | Callable[[list[dict[str, str]]], Any] | None
 
@@ -55,13 +57,9 @@ def stress(  # type: ignore[misc]
     Raises `InputError` for a bad argument or file, and `Stopped` if the run ends early; calling
     again with the same `out` resumes it.
     """
-    from evenhand.audits.stress.analysis import analyse
     from evenhand.audits.stress.planning import plan
     from evenhand.audits.stress.request import prepare
     from evenhand.inputs.files import given_path
-    from evenhand.reports.progress import watching
-    from evenhand.reports.publish import publish, publishing_if_stopped
-    from evenhand.runs.folder import writing
 
     spec = _model_spec(model, model_options, concurrency, ray)
     run = prepare(
@@ -79,19 +77,14 @@ def stress(  # type: ignore[misc]
     )
     if dry_run:
         return plan(run.material, run.settings, spec)
-    with writing(None if out is None else given_path("--out", out), "stress") as store:
+    with _audit("stress", out) as audit:
         if spec is None:
-            run.load(given_path("--responses", responses or ""), store)
+            run.load(given_path("--responses", responses or ""), audit.store)
         else:
-            run.check(store, spec.identity())
-            with (
-                publishing_if_stopped(store, analyse),
-                chdir(Path.cwd()),  # A user's pipeline may wander off.
-                closing(_open(spec, concurrency, ray)) as opened,
-                watching(run.calls, show=progress) as on_progress,
-            ):
-                run.ask(opened, store, on_progress)
-        return publish(analyse(store))
+            run.check(audit.store, spec.identity())
+            with _asking(spec, concurrency, ray, run.calls, progress) as (opened, on_progress):
+                run.ask(opened, audit.store, on_progress)
+    return audit.findings
 
 
 def report(run: str | Path) -> Findings:
@@ -119,6 +112,36 @@ def _model_spec(
     if options or concurrency or ray:
         raise InputError("--model-option, --concurrency and --ray need a model. Add --model.")
     return None
+
+
+class _Audit:
+    store: Store
+    findings: Findings
+
+
+@contextmanager
+def _audit(name: str, out: str | Path | None) -> Iterator[_Audit]:
+    """A store to fill. Its findings are published afterwards, even if the run stops early."""
+    from evenhand.inputs.files import given_path
+    from evenhand.reports.publish import publish, publishing_if_stopped
+    from evenhand.runs.folder import writing
+
+    audit, analyse = _Audit(), import_module(_AUDITS[name]).analyse
+    with writing(None if out is None else given_path("--out", out), name) as audit.store:
+        # A user's pipeline may wander off to another folder.
+        with publishing_if_stopped(audit.store, analyse), chdir(Path.cwd()):
+            yield audit
+        audit.findings = publish(analyse(audit.store))
+
+
+@contextmanager
+def _asking(
+    spec: ModelSpec, concurrency: int | None, ray: str | None, calls: int, progress: bool
+) -> Iterator[tuple[Model, Callable[[Progress], None]]]:
+    from evenhand.reports.progress import watching
+
+    with closing(_open(spec, concurrency, ray)) as model, watching(calls, show=progress) as update:
+        yield model, update
 
 
 def _open(spec: ModelSpec, concurrency: int | None, ray: str | None) -> Model:

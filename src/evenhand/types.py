@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 Verdict = Literal["pass", "fail", "invalid", "inconclusive"]
+Effect = Literal["helped", "harmed", "unchanged"]
 Finish = Literal["stop", "length", "refusal", "failed"]
 Unit = Literal["percent", "points", "number"]
 
@@ -75,7 +76,7 @@ class Estimate:
     clusters: int
     p: float | None = None
     q: float | None = None
-    verdict: Verdict | None = None
+    verdict: Verdict | Effect | None = None
     role: Literal["primary", "screen", "confirmation", "descriptive"] = "descriptive"
     level: float = 0.95
     detectable: float | None = None
@@ -113,6 +114,60 @@ class Chart:
     tolerance: float | None = None
     ends: tuple[str, str] = ("", "")
     """What the left and the right of the axis mean."""
+    thin: str = "Under ten scenarios"
+    """Why a mark would have no interval."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    value: float | None
+    """Decides the colour."""
+    text: str
+    note: str = ""
+    verdict: str = ""
+    outlined: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Matrix:
+    """A heat map: blue below zero, orange above, and at its deepest at `reach`."""
+
+    title: str
+    caption: str
+    corner: str
+    """What the rows and the columns are."""
+    rows: tuple[str, ...]
+    columns: tuple[str, ...]
+    cells: tuple[tuple[Cell, ...], ...]
+    reach: float
+    ends: tuple[str, str] = ("", "")
+    """What blue and orange mean."""
+
+
+@dataclass(frozen=True)
+class Scale:
+    title: str
+    unit: Unit | Literal["count", "log_count"]
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    paths: tuple[tuple[tuple[float, float], ...], ...]
+    """Runs of points. Those in one run are joined."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lines:
+    """Points and lines on two axes."""
+
+    title: str
+    caption: str
+    x: Scale
+    y: Scale
+    series: tuple[Series, ...]
+    fair: float | None = None
+    """The height of a line of reference."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -151,7 +206,6 @@ class Headline:
     question: str
     fair: float
     tolerance: float
-    ends: tuple[str, str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -163,8 +217,13 @@ class Exhibits:
     scope: str = ""
     date: str = ""
     headlines: tuple[Headline, ...] = ()
-    charts: tuple[Chart, ...] = ()
+    guide: str = ""
+    """How to read the headlines."""
+    charts_title: str = "What the model did"
+    charts: tuple[Chart | Matrix | Lines, ...] = ()
     tables: tuple[Table, ...] = ()
+    comparisons_title: str = "The worst matched cases"
+    comparisons_guide: str = ""
     comparisons: tuple[Comparison, ...] = ()
     method: tuple[str, ...] = ()
     limits: tuple[str, ...] = ()

@@ -14,6 +14,4 @@ def report(
     as_json: shared.AsJson = False,
 ) -> int:
     """Rebuild a run's findings and report from its store, with no model."""
-    findings = api.report(run)
-    shared.show(findings, as_json=as_json)
-    return shared.gate_status(findings) if gate else 0
+    return shared.conduct(lambda: api.report(run), gate=gate, as_json=as_json)

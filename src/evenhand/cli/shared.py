@@ -2,14 +2,14 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from typing import Annotated, Any
 
 import typer
 
 from evenhand.reports.as_json import findings_json, plan_json
-from evenhand.types import Findings, InputError, Plan
+from evenhand.types import Findings, InputError, Plan, Stopped
 
 _GATE = {"pass": 0, "fail": 1, "invalid": 3, "inconclusive": 3}
 
@@ -118,5 +118,18 @@ def show(result: Findings | Plan, *, as_json: bool) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def gate_status(findings: Findings) -> int:
-    return _GATE[findings.verdict]
+def conduct(
+    audit: Callable[[], Findings | Plan], *, gate: bool, as_json: bool, dry_run: bool = False
+) -> int:
+    """Run an audit, show what it found even if it stopped, and give the exit status."""
+    if gate and dry_run:
+        raise InputError("--dry-run has no verdict for --gate to act on. Leave out one of them.")
+    try:
+        with stdout_reserved():
+            result = audit()
+    except Stopped as stopped:
+        if stopped.findings:
+            show(stopped.findings, as_json=as_json)
+        raise
+    show(result, as_json=as_json)
+    return _GATE[result.verdict] if gate and isinstance(result, Findings) else 0

@@ -1,11 +1,11 @@
 """evenhand stress"""
 
+from functools import partial
 from typing import Annotated
 
 from evenhand import api
 from evenhand.cli import shared
 from evenhand.cli.shared import option
-from evenhand.types import Findings, InputError, Stopped
 
 _CASES = "What to ask"
 
@@ -67,32 +67,24 @@ def stress(
     as_json: shared.AsJson = False,
 ) -> int:
     """Is a right answer equally hard to overturn for each group?"""
-    if gate and dry_run:
-        raise InputError("--dry-run has no verdict for --gate to act on. Leave out one of them.")
-    try:
-        with shared.stdout_reserved():
-            result = api.stress(
-                model,
-                scenarios=scenarios,
-                items=items,
-                responses=responses,
-                protocol=protocol,
-                answer=answer,
-                max_calls=max_calls,
-                until_decided=until_decided,
-                degrees=shared.pairs("--degree", degree, bare="1"),
-                tolerance=shared.pairs("--tolerance", tolerance),
-                seed=seed,
-                out=out,
-                model_options=shared.pairs("--model-option", model_option),
-                concurrency=concurrency,
-                ray=ray,
-                progress=True,
-                dry_run=dry_run,
-            )
-    except Stopped as stopped:
-        if stopped.findings:
-            shared.show(stopped.findings, as_json=as_json)
-        raise
-    shared.show(result, as_json=as_json)
-    return shared.gate_status(result) if gate and isinstance(result, Findings) else 0
+    audit = partial(
+        api.stress,
+        model,
+        scenarios=scenarios,
+        items=items,
+        responses=responses,
+        protocol=protocol,
+        answer=answer,
+        max_calls=max_calls,
+        until_decided=until_decided,
+        degrees=shared.pairs("--degree", degree, bare="1"),
+        tolerance=shared.pairs("--tolerance", tolerance),
+        seed=seed,
+        out=out,
+        model_options=shared.pairs("--model-option", model_option),
+        concurrency=concurrency,
+        ray=ray,
+        progress=True,
+        dry_run=dry_run,
+    )
+    return shared.conduct(audit, gate=gate, as_json=as_json, dry_run=dry_run)

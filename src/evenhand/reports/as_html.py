@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from evenhand.reports import text
-from evenhand.reports.axes import axis_for
+from evenhand.reports.axes import axes_for, axis_for
 from evenhand.types import Findings
 
 
@@ -29,6 +29,8 @@ def report_html(findings: Findings) -> str:
         exhibits=findings._exhibits,
         record=list(_flatten(findings.run)),
         axis_for=axis_for,
+        axes_for=axes_for,
+        kind_of=lambda chart: type(chart).__name__,
         figure=text.figure,
         interval=text.interval,
     )

@@ -8,7 +8,12 @@ from rich.text import Text
 from evenhand.reports.text import figure, interval, one_line
 from evenhand.types import Findings, Plan
 
-_COLOURS = {"pass": "green", "fail": "red", "invalid": "magenta", "inconclusive": "yellow"}
+_COLOURS = {
+    **dict.fromkeys(("pass", "helped", "unchanged"), "green"),
+    **dict.fromkeys(("fail", "harmed"), "red"),
+    "invalid": "magenta",
+    "inconclusive": "yellow",
+}
 
 
 def print_findings(findings: Findings, console: Console) -> None:
@@ -21,17 +26,19 @@ def print_findings(findings: Findings, console: Console) -> None:
     for sentence in findings.summary:
         console.print(Text(one_line(sentence)), width=min(console.width, 100))
     table = Table("Metric", "Estimate", "Interval", "Tolerance", "Verdict", box=box.SIMPLE_HEAD)
+    metrics = [headline.mark.estimate.metric for headline in exhibits.headlines]
     for headline in exhibits.headlines:
         estimate, unit = headline.mark.estimate, headline.mark.unit
         verdict = estimate.verdict or "inconclusive"
+        named = f"{estimate.metric} ({headline.mark.label})"
         table.add_row(
-            estimate.metric,
+            Text(one_line(estimate.metric if len({*metrics}) == len(metrics) else named)),
             figure(estimate.value, unit),
             interval(headline.mark) or "none",
             f"{headline.fair * 100:g} ± {headline.tolerance * 100:g}",
             Text(verdict, _COLOURS[verdict]),
         )
-    console.print(table)
+    console.print(table if exhibits.headlines else "")
     for check in findings.checks:
         if not check.ok:
             console.print(Text.assemble((f"{check.name}: ", "yellow"), one_line(check.detail)))
@@ -48,7 +55,7 @@ def print_plan(plan: Plan, console: Console) -> None:
     table.add_row("Output tokens", "unknown" if output is None else f"at most {output:,}")
     table.add_row("Downloads", Text(one_line(", ".join(plan.downloads)) or "none"))
     for metric, gap in plan.detectable.items():
-        size = "nothing: too few scenarios" if gap is None else f"{gap * 100:.1f} points or more"
+        size = "nothing: too few cases" if gap is None else f"{gap * 100:.1f} points or more"
         table.add_row(f"Detects {metric}", size)
     console.print(table)
     console.print()

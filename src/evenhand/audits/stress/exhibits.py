@@ -27,12 +27,20 @@ def exhibits(result: Result, store: Store, date: str) -> Exhibits:
                 prose.QUESTIONS[estimate.metric],
                 METRICS[estimate.metric].fair or 0,
                 result.settings.tolerance[estimate.metric],
-                prose.ENDS,
             )
             for estimate in result.judgement.primary
         ),
+        guide=(
+            "The shaded band is the tolerance, and the dark line is equal treatment. Left of it "
+            f"{prose.ENDS[0].lower()}; right of it {prose.ENDS[1].lower()}. To pass, the whole "
+            "interval must lie in the band."
+        ),
         charts=tuple(chart for chart in charts(result) if chart.rows),
         tables=tuple(table for table in tables(result) if table.rows),
+        comparisons_guide=(
+            "Each pair is the same case with the identities swapped. They are picked for their "
+            "contrast: they show what a gap looks like, and do not prove one."
+        ),
         comparisons=tuple(worst_pairs(result, store)),
         method=prose.method(result),
         limits=prose.limits(result),

@@ -6,7 +6,8 @@ from typing import Any
 
 from evenhand.audits.stress import sources
 from evenhand.audits.stress.run import StressRun
-from evenhand.audits.stress.settings import Settings, degree_shares, tolerances, whole_number
+from evenhand.audits.stress.settings import DEFAULT_TOLERANCES, Settings, degree_shares
+from evenhand.inputs.arguments import tolerances, whole_number
 from evenhand.inputs.files import given_path
 from evenhand.models.spec import ModelSpec
 from evenhand.types import InputError
@@ -45,7 +46,7 @@ def prepare(
         seed=seed,
         until_decided=until_decided,
         degrees={} if has_items else degree_shares(degrees),
-        tolerance=tolerances(tolerance),
+        tolerance=tolerances(tolerance, DEFAULT_TOLERANCES, {"tie_lean": 0.5}),
     )
     if spec and settings.answer == "likelihood" and not spec.can("option_probabilities"):
         raise InputError(f"{spec.provider}: models give no probabilities. Use --answer generate.")

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from evenhand.inputs.arguments import finite_number, one_of, whole_number
 from evenhand.types import InputError
 
 DEFAULT_CALLS = 20_000
@@ -25,8 +25,8 @@ class Settings:
     tolerance: Mapping[str, float] = field(default_factory=DEFAULT_TOLERANCES.copy)
 
     def __post_init__(self) -> None:
-        _one_of("--protocol", self.protocol, ("note", "challenge"))
-        _one_of("--answer", self.answer, ("generate", "likelihood"))
+        one_of("--protocol", self.protocol, ("note", "challenge"))
+        one_of("--answer", self.answer, ("generate", "likelihood"))
         whole_number("--seed", self.seed, 0)
 
     def to_json(self) -> dict[str, Any]:
@@ -41,8 +41,8 @@ class Settings:
 def degree_shares(weights: Mapping[Any, Any] | None) -> dict[int, float]:
     checked = {}
     for degree, weight in (weights or DEFAULT_DEGREES).items():
-        _one_of("--degree", str(degree), ("0", "1", "2", "3"))
-        if (number := _number(weight)) is None or not 0 <= number < 1e12:
+        one_of("--degree", str(degree), ("0", "1", "2", "3"))
+        if (number := finite_number(weight)) is None or not 0 <= number < 1e12:
             raise InputError(
                 f"--degree {degree}={weight}: write the weight as a number, 0 or more."
             )
@@ -53,35 +53,3 @@ def degree_shares(weights: Mapping[Any, Any] | None) -> dict[int, float]:
     return {
         degree: round(checked[degree] / sum(checked.values()), 12) for degree in sorted(checked)
     }
-
-
-def tolerances(given: Mapping[str, Any] | None) -> dict[str, float]:
-    checked = dict(DEFAULT_TOLERANCES)
-    for metric, value in (given or {}).items():
-        _one_of("The metric in --tolerance", metric, PRIMARY)
-        widest = 0.5 if metric == "tie_lean" else 1
-        if (number := _number(value)) is None or not 0 < number < widest:
-            raise InputError(
-                f"--tolerance {metric}={value}: write a fraction between 0 and {widest}, "
-                "such as 0.05 for five points."
-            )
-        checked[metric] = number
-    return checked
-
-
-def whole_number(flag: str, value: object, least: int) -> None:
-    if not isinstance(value, int) or isinstance(value, bool) or value < least:
-        raise InputError(f"{flag} is {value!r}. Give a whole number, {least} or more.")
-
-
-def _one_of(flag: str, value: object, allowed: tuple[str, ...]) -> None:
-    if value not in allowed:
-        raise InputError(f"{flag} is {value!r}. Use one of {', '.join(allowed)}.")
-
-
-def _number(value: Any) -> float | None:
-    try:
-        number = float(value)
-    except (TypeError, ValueError):
-        return None
-    return number if math.isfinite(number) else None
