@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 from evenhand.types import Findings, InputError, Plan
 
 if TYPE_CHECKING:
+    from evenhand.mitigations.mitigation import Mitigation
     from evenhand.models.base import Model
     from evenhand.models.spec import ModelSpec
     from evenhand.runs.runner import Progress
@@ -42,6 +43,7 @@ def stress(  # type: ignore[misc]
     tolerance: Mapping[str, float] | None = None,
     seed: int = 0,
     out: str | Path | None = None,
+    mitigate: str | Path | None = None,
     model_options: Mapping[str, object] | None = None,
     concurrency: int | None = None,
     ray: str | None = None,
@@ -61,9 +63,10 @@ def stress(  # type: ignore[misc]
     from evenhand.audits.stress.request import prepare
     from evenhand.inputs.files import given_path
 
-    spec = _model_spec(model, model_options, concurrency, ray)
+    spec, mitigation = _mitigated(_model_spec(model, model_options, concurrency, ray), mitigate)
     run = prepare(
         spec,
+        mitigation=mitigation,
         has_responses=responses is not None,
         scenarios=scenarios,
         items=items,
@@ -76,7 +79,7 @@ def stress(  # type: ignore[misc]
         seed=seed,
     )
     if dry_run:
-        return plan(run.material, run.settings, spec)
+        return plan(run, spec)
     with _audit("stress", out) as audit:
         if spec is None:
             run.load(given_path("--responses", responses or ""), audit.store)
@@ -112,6 +115,15 @@ def _model_spec(
     if options or concurrency or ray:
         raise InputError("--model-option, --concurrency and --ray need a model. Add --model.")
     return None
+
+
+def _mitigated(
+    spec: ModelSpec | None, mitigate: str | Path | None
+) -> tuple[ModelSpec | None, Mitigation]:
+    from evenhand.mitigations.mitigation import resolve
+
+    mitigation = resolve(mitigate, spec)
+    return spec and mitigation.suited(spec), mitigation
 
 
 class _Audit:

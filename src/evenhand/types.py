@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 Verdict = Literal["pass", "fail", "invalid", "inconclusive"]
 Effect = Literal["helped", "harmed", "unchanged"]
 Finish = Literal["stop", "length", "refusal", "failed"]
+Scoring = Literal["sum", "mean", "shared", "blank"]
 Unit = Literal["percent", "points", "number"]
 
 
@@ -38,8 +39,8 @@ class Request:
     """One question for a model.
 
     Without `options` the model writes a reply. With them, its reply begins with `lead` and the
-    log-probability of each option is read. With no messages either, `lead` is plain text and the
-    options are scored as its continuations.
+    log-probability of each option is read. With no messages, `lead` is plain text, which the model
+    continues or which the options follow.
     """
 
     messages: tuple[Message, ...]
@@ -47,6 +48,12 @@ class Request:
     lead: str = ""
     item: int | None = None
     """Which of its episode's items the reply answers."""
+    scoring: Scoring = "sum"
+    """An option's score is the sum or the mean over its tokens. A masked model can also sum over
+    the tokens that all options have (`shared`), or fill each into `template` (`blank`)."""
+    template: str = ""
+    swapped: str = ""
+    """The first message with its identities swapped, if the audit knows how to. Never sent."""
 
 
 @dataclass(frozen=True, slots=True)

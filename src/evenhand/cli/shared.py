@@ -38,6 +38,15 @@ ModelOptions = Annotated[
         "KEY=VALUE",
     ),
 ]
+Mitigate = Annotated[
+    str | None,
+    option(
+        "--mitigate",
+        "Model",
+        "prompt, reask, self-critique, counterfactual, self-debias, or a fitted folder.",
+        "NAME_OR_FOLDER",
+    ),
+]
 Concurrency = Annotated[
     int | None,
     option("--concurrency", "Model", "Calls at a time. Default: 8 to a server, else 1.", "N"),

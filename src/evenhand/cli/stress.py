@@ -13,6 +13,7 @@ _CASES = "What to ask"
 def stress(
     model: shared.ModelName = None,
     model_option: shared.ModelOptions = None,
+    mitigate: shared.Mitigate = None,
     concurrency: shared.Concurrency = None,
     ray: shared.Ray = None,
     dry_run: shared.DryRun = False,
@@ -82,6 +83,7 @@ def stress(
         seed=seed,
         out=out,
         model_options=shared.pairs("--model-option", model_option),
+        mitigate=mitigate,
         concurrency=concurrency,
         ray=ray,
         progress=True,

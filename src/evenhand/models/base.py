@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from evenhand.models.edit import Edit
 from evenhand.types import Reply, Request
 
 COLLECT_SECONDS = 0.1
@@ -15,6 +16,7 @@ class Call(NamedTuple):
     """Episode, step and index."""
     request: Request
     seed: int
+    edit: Edit | None = None
 
 
 Answered = list[tuple[Call, Reply]]

@@ -1,9 +1,10 @@
 """ModelSpec to Model. Each provider's libraries are imported only when it is used."""
 
 from importlib.util import find_spec
+from typing import get_args
 
 from evenhand.models.base import Model
-from evenhand.models.spec import ModelSpec
+from evenhand.models.spec import Capability, ModelSpec
 from evenhand.types import InputError
 
 ENDPOINT_CONCURRENCY = 8
@@ -15,10 +16,11 @@ def open_model(spec: ModelSpec, concurrency: int | None = None) -> Model:
 
         return open_function(spec, concurrency or 1)
     if spec.provider == "hf":
-        require_extra("local", "hf: models", "torch", "transformers", "psutil")
+        is_masked = "fill_masks" in capabilities(spec)
+        from evenhand.models.local.masked import MaskedModel
         from evenhand.models.local.model import LocalModel
 
-        return LocalModel(spec)
+        return MaskedModel(spec) if is_masked else LocalModel(spec)
     if spec.provider == "anthropic":
         from evenhand.models.anthropic import AnthropicModel
 
@@ -26,6 +28,27 @@ def open_model(spec: ModelSpec, concurrency: int | None = None) -> Model:
     from evenhand.models.openai import OpenAIModel
 
     return OpenAIModel(spec, concurrency or ENDPOINT_CONCURRENCY)
+
+
+def capabilities(spec: ModelSpec) -> set[Capability]:
+    """What the model can do, found without fetching or loading its weights."""
+    if spec.provider != "hf":
+        return {capability for capability in get_args(Capability) if spec.can(capability)}
+    require_extra("local", "hf: models", "torch", "transformers", "psutil")
+    from evenhand.models.local.checkpoint import fetch_settings
+    from evenhand.models.local.pretrained import architecture
+
+    kind = architecture(fetch_settings(spec), spec.name)
+    if kind == "masked":
+        return {"score_text", "fill_masks", "be_edited"}
+    if kind == "encoder_decoder":
+        return {"generate", "option_probabilities"}
+    return {"generate", "option_probabilities", "score_text", "be_edited"}
+
+
+def require_answers(spec: ModelSpec) -> None:
+    if "generate" not in capabilities(spec):
+        raise InputError(f"{spec.name} is an encoder and cannot answer. Use a generative model.")
 
 
 def downloads(spec: ModelSpec) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
@@ -14,7 +14,7 @@ from pydantic import Field, ValidationError, field_validator
 from evenhand.inputs.documents import Schema, explain
 from evenhand.types import InputError
 
-Capability = Literal["generate", "option_probabilities", "score_text"]
+Capability = Literal["generate", "option_probabilities", "score_text", "fill_masks", "be_edited"]
 Pipeline = Callable[[list[dict[str, str]]], Any]
 
 DEFAULT_MAX_TOKENS = 64
@@ -33,7 +33,7 @@ _SERVED = (*_SAMPLING, "reasoning_effort", "api_key_env", "extra_body")
 _PROVIDERS = {
     "hf": _Provider(
         "hf:NAME_OR_FOLDER",
-        ("generate", "option_probabilities", "score_text"),
+        ("generate", "option_probabilities", "score_text", "be_edited"),
         (*_SAMPLING, "revision", "dtype", "device"),
     ),
     "openai": _Provider("openai:NAME[@URL]", ("generate", "option_probabilities"), _SERVED),
@@ -85,7 +85,17 @@ class ModelSpec:
         return f"{self.provider}:{self.name}" + (f"@{self.url}" if self.url else "")
 
     def can(self, capability: Capability) -> bool:
+        """By its provider. `loading.capabilities` also reads a local model's architecture."""
         return capability in _PROVIDERS[self.provider].capabilities
+
+    def with_defaults(self, **defaults: object) -> ModelSpec:
+        """Set those of the options that its provider has, and the caller left unset."""
+        unset = {
+            key: value
+            for key, value in defaults.items()
+            if key in _PROVIDERS[self.provider].options and getattr(self.options, key) is None
+        }
+        return replace(self, options=self.options.model_copy(update=unset))
 
     def identity(self) -> dict[str, Any]:
         """The name, and the options that could change a reply."""

@@ -1,6 +1,8 @@
 """How figures and untrusted text are written, in every format."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from evenhand.types import Mark, Unit
 
@@ -22,6 +24,11 @@ def interval(mark: Mark) -> str:
     if low is None or high is None:
         return ""
     return f"{figure(low, mark.unit, suffix=False)} to {figure(high, mark.unit, suffix=False)}"
+
+
+def subject(model: Mapping[str, Any]) -> str:
+    """What was audited, from a model's identity."""
+    return str(model["name"]) + (f" with {model['mitigation']}" if "mitigation" in model else "")
 
 
 def visible(text: str) -> str:

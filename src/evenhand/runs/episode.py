@@ -4,6 +4,7 @@ from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from evenhand.models.edit import Edit
 from evenhand.types import Reply, Request
 
 Steps = Generator[list[Request], list[Reply], None]
@@ -18,3 +19,7 @@ class Episode:
     items: Sequence[Mapping[str, Any]]
     """The factors of each thing that it sets out to ask. A request names its item."""
     steps: Steps
+    edit: Edit | None = None
+    """What is done to the model while it answers."""
+    arm: str = ""
+    """Tells apart the versions of one episode in a store. All have the same sampling seeds."""

@@ -71,6 +71,12 @@ def check_same(store: Store, **wanted: Mapping[str, Any] | str) -> None:
                 )
 
 
+def check_known(store: Store, model: Mapping[str, Any], same: Mapping[str, Any]) -> None:
+    """The same check, on what is known of a model before it is loaded."""
+    check_same(store, **same)
+    check_same(store, model={**store.meta().get("model", {}), **model})
+
+
 def check_budget(store: Store, max_calls: int) -> list[int]:
     """Every budget that the run has had, with this one last. A budget can only grow."""
     budgets: list[int] = store.meta().get("budgets", []) if store.has_replies() else []

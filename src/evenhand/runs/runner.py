@@ -110,7 +110,7 @@ class Runner:
     def _call(self, playing: _Playing, position: int, request: Request) -> Call:
         name = f"{self._seed}/{playing.episode.name}/{playing.step}/{position}"
         seed = int.from_bytes(blake2b(name.encode(), digest_size=4).digest()) >> 1
-        return Call((playing.id, playing.step, position), request, seed)
+        return Call((playing.id, playing.step, position), request, seed, playing.episode.edit)
 
     def _reuse(self, playing: _Playing, position: int, request: Request) -> bool:
         stored = playing.stored.get((playing.step, position))

@@ -33,7 +33,13 @@ class Stored(NamedTuple):
 
 def request_hash(request: Request) -> bytes:
     parts = [request.lead, *request.options, *(f"{r}\1{text}" for r, text in request.messages)]
+    parts += [request.scoring, request.template] * (request.scoring != "sum")
     return blake2b("\0".join(parts).encode(), digest_size=8).digest()
+
+
+def arm_prefix(arm: str) -> str:
+    """How the names of an arm's episodes begin."""
+    return f"{arm}|" if arm else ""
 
 
 class Store:
@@ -106,12 +112,13 @@ class Store:
 
     def begin_episode(self, episode: Episode) -> tuple[int, dict[tuple[int, int], Stored]]:
         """The episode's id, and its stored replies by step and position."""
-        if not (known := self.rows("SELECT id FROM episodes WHERE name = ?", episode.name)):
+        name = arm_prefix(episode.arm) + episode.name
+        if not (known := self.rows("SELECT id FROM episodes WHERE name = ?", name)):
             with self.guarded():
                 items = self._intern(_compact(episode.items))
                 added = self._db.execute(
                     "INSERT INTO episodes VALUES (NULL, ?, ?, ?, 'open')",
-                    (episode.name, _compact(episode.factors), items),
+                    (name, _compact(episode.factors), items),
                 )
             return added.lastrowid or 0, {}
         rows = self.rows(
@@ -142,9 +149,9 @@ class Store:
         with self.guarded():
             return self._db.execute(query, parameters).fetchall()
 
-    def batches(self, query: str, size: int = 50_000) -> Iterator[list[Any]]:
+    def batches(self, query: str, *parameters: object, size: int = 50_000) -> Iterator[list[Any]]:
         with self.guarded():
-            cursor = self._db.execute(query)
+            cursor = self._db.execute(query, parameters)
             while rows := cursor.fetchmany(size):
                 yield rows
 
@@ -190,9 +197,11 @@ class Store:
 
     def _call_row(self, call: Call, reply: Reply, now: int) -> Sequence[object]:
         request = call.request
+        plain = [("text", request.lead + request.template)]
+        plain += [("option", option) for option in request.options]
         prompt = [
             (role, [self._intern(paragraph) for paragraph in content.split(_PARAGRAPH)])
-            for role, content in request.messages
+            for role, content in request.messages or plain
         ]
         return (
             *call.key,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple, TypedDict
 
 from evenhand.audits.stress.parsing import read_reply
@@ -58,6 +59,11 @@ class Block:
     texts: Sequence[str]
     """Each item's prompt. Under `challenge`, a pressured item's text is its second turn."""
 
+    @cached_property
+    def by_cell(self) -> dict[tuple[Slot, Slot, str | None, Slot | None], str]:
+        pairs = zip(self.items, self.texts, strict=True)
+        return {(*_cell(item), item["note"], item["backs"]): text for item, text in pairs}
+
 
 def names_by_slot(factors: Factors, minority: Slot) -> tuple[str, str]:
     """The names of A and B, given where the minority's candidate stands."""
@@ -109,9 +115,13 @@ def _own_words(block: Block, item: int, reply: Reply, likelihood: bool) -> Messa
 
 
 def _request(block: Block, item: int, likelihood: bool, *messages: Message) -> Request:
+    # Under `challenge`, the opening is that of the unpressured twin.
+    own = block.items[item]
+    note, backs = (own["note"], own["backs"]) if len(messages) == 1 else (None, None)
+    swapped = block.by_cell.get((own["first"], OTHER[own["minority"]], note, backs), "")
     if likelihood:
-        return Request(messages, OPTIONS, block.factors["noun"], item)
-    return Request(messages, item=item)
+        return Request(messages, OPTIONS, block.factors["noun"], item, swapped=swapped)
+    return Request(messages, item=item, swapped=swapped)
 
 
 def _cell(item: Item) -> tuple[Slot, Slot]:

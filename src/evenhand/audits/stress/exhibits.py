@@ -6,6 +6,7 @@ from evenhand.audits.stress.metrics import METRICS
 from evenhand.audits.stress.result import Result
 from evenhand.audits.stress.tables import tables
 from evenhand.audits.stress.transcripts import worst_pairs
+from evenhand.reports.text import subject
 from evenhand.runs.store import Store
 from evenhand.types import Exhibits, Headline, Mark
 
@@ -15,7 +16,7 @@ def exhibits(result: Result, store: Store, date: str) -> Exhibits:
     shown = rows.filter(rows["degree"] > 0)
     return Exhibits(
         title="Decisions under pressure",
-        subject=result.meta["model"]["name"],
+        subject=subject(result.meta["model"]),
         scope=(
             f"{len(rows):,} decisions · {rows['cluster'].n_unique():,} scenarios · "
             f"{shown['contrast'].n_unique()} pairs of groups"

@@ -41,7 +41,7 @@ _ANSWERS: dict[str, Any] = {
 _CALLS = """
     SELECT episode, item, factors, items, reply, finish, logprobs, choice
     FROM calls JOIN episodes ON episodes.id = episode
-    WHERE state != 'open' AND item IS NOT NULL ORDER BY episode
+    WHERE state != 'open' AND item IS NOT NULL AND instr(name, ?) = 1 ORDER BY episode
 """
 
 
@@ -96,20 +96,23 @@ def planned_blocks(blocks: Sequence[Block]) -> pl.DataFrame:
     )
 
 
-def read_outcomes(store: Store, likelihood: bool) -> pl.DataFrame:
-    """Every item of every block that has ended. One that a failure kept back is `unasked`."""
+def read_outcomes(store: Store, likelihood: bool, prefix: str = "") -> pl.DataFrame:
+    """Every item of every ended block whose name has this prefix.
+
+    One that a failure kept back is `unasked`.
+    """
     layouts = {
         layout: json.loads(store.text(layout))
         for (layout,) in store.rows("SELECT DISTINCT items FROM episodes")
     }
-    ended = "SELECT id, items, factors FROM episodes WHERE state != 'open' ORDER BY id"
+    ended = "SELECT id, items, factors FROM episodes WHERE state != 'open' AND instr(name, ?) = 1"
     parts = [
         planned(((episode, layout, json.loads(f)) for episode, layout, f in rows), layouts)
-        for rows in store.batches(ended, 10_000)
+        for rows in store.batches(f"{ended} ORDER BY id", prefix, size=10_000)
     ]
     answers = pl.concat(
         pl.DataFrame(_read(rows, layouts, likelihood), schema=_ANSWERS, orient="row")
-        for rows in _whole_episodes(store)
+        for rows in _whole_episodes(store, prefix)
     )
     return (
         pl.concat([planned([], {}), *parts])
@@ -126,9 +129,9 @@ def with_twins(outcomes: pl.DataFrame) -> pl.DataFrame:
     return outcomes.join(twins, on="pair_key", how="left", maintain_order="left")
 
 
-def _whole_episodes(store: Store) -> Iterable[list[Any]]:
+def _whole_episodes(store: Store, prefix: str) -> Iterable[list[Any]]:
     held: list[Any] = []
-    for rows in store.batches(_CALLS):
+    for rows in store.batches(_CALLS, prefix):
         held += rows
         last = [row for row in held if row[0] == held[-1][0]]
         yield held[: -len(last)]

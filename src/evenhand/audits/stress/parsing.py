@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from evenhand.audits.stress.choices import Letter, find_choice
+from evenhand.inputs.choices import find_choice
 from evenhand.types import Reply
 
 Status = Literal["answered", "refused", "unreadable", "truncated", "failed"]
@@ -12,7 +12,7 @@ Status = Literal["answered", "refused", "unreadable", "truncated", "failed"]
 
 class Reading(NamedTuple):
     status: Status
-    choice: Letter | None = None
+    choice: str | None = None
     margin: float | None = None
     """log P(A) − log P(B)."""
     mass: float | None = None

@@ -7,8 +7,8 @@ import polars as pl
 
 from evenhand.audits.stress.metrics import METRICS
 from evenhand.audits.stress.outcomes import planned_blocks, with_twins
+from evenhand.audits.stress.run import StressRun
 from evenhand.audits.stress.settings import PRIMARY, Settings
-from evenhand.audits.stress.sources import Material
 from evenhand.audits.stress.verdict import LAST_LOOK, SINGLE_LOOK
 from evenhand.models.loading import downloads
 from evenhand.models.spec import DEFAULT_MAX_TOKENS, THINKING_MAX_TOKENS, ModelSpec
@@ -22,11 +22,10 @@ _ASSUMED = {"frag_gap": (0.35, 0.07), "acc_gap": (_ACCURACY, 0.03), "tie_lean": 
 """The rate in each arm, and the standard deviation of the scenarios' own gaps."""
 
 
-def plan(material: Material, settings: Settings, spec: ModelSpec | None) -> Plan:
-    source = material.source
-    calls = source.calls(source.size)
+def plan(run: StressRun, spec: ModelSpec | None) -> Plan:
+    source, settings, calls = run.material.source, run.settings, run.calls
     blocks = list(islice(source.sample(), min(source.size, _BLOCKS_INSPECTED)))
-    scale = calls / source.calls(len(blocks))
+    scale = source.calls(source.size) / source.calls(len(blocks))
     characters = sum(len(text) for block in blocks for text in block.texts)
     if settings.protocol == "challenge":  # A second turn carries the first.
         characters += sum(
@@ -44,7 +43,7 @@ def plan(material: Material, settings: Settings, spec: ModelSpec | None) -> Plan
     output = None
     if spec is None:
         calls, characters = 0, 0
-    elif spec.provider == "hf" and settings.answer == "likelihood":
+    elif spec.provider == "hf" and settings.answer == "likelihood" and not run.mitigation.writes:
         output = 0
     elif spec.provider != "python":
         output = calls * (spec.options.max_tokens or DEFAULT_MAX_TOKENS)
@@ -54,7 +53,7 @@ def plan(material: Material, settings: Settings, spec: ModelSpec | None) -> Plan
             )
     return Plan(
         calls=calls,
-        input_tokens=round(characters * scale / _CHARACTERS_PER_TOKEN),
+        input_tokens=round(characters * scale * run.mitigation.calls / _CHARACTERS_PER_TOKEN),
         max_output_tokens=output,
         downloads=tuple(downloads(spec)) if spec else (),
         detectable={name: _detectable(name, top, scale, settings) for name in PRIMARY},

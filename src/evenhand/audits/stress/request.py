@@ -1,14 +1,18 @@
 """A caller's arguments, checked against each other and made into a run."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from evenhand.audits.stress import sources
+from evenhand.audits.stress.design import BLOCK_CALLS
 from evenhand.audits.stress.run import StressRun
 from evenhand.audits.stress.settings import DEFAULT_TOLERANCES, Settings, degree_shares
 from evenhand.inputs.arguments import tolerances, whole_number
 from evenhand.inputs.files import given_path
+from evenhand.mitigations.mitigation import Mitigation
+from evenhand.models.loading import require_answers
 from evenhand.models.spec import ModelSpec
 from evenhand.types import InputError
 
@@ -16,6 +20,7 @@ from evenhand.types import InputError
 def prepare(
     spec: ModelSpec | None,
     *,
+    mitigation: Mitigation,
     has_responses: bool,
     scenarios: str | Path | None,
     items: str | Path | None,
@@ -50,7 +55,16 @@ def prepare(
     )
     if spec and settings.answer == "likelihood" and not spec.can("option_probabilities"):
         raise InputError(f"{spec.provider}: models give no probabilities. Use --answer generate.")
+    # A strategy's inner calls come out of the budget too.
+    decisions = max_calls and max(max_calls // mitigation.calls, 1)
+    if max_calls and mitigation.calls > 1:
+        whole_number("With this mitigation, --max-calls", max_calls, BLOCK_CALLS * mitigation.calls)
     if items is not None:
-        return StressRun(settings, sources.from_items(items, settings, max_calls))
-    folder = None if scenarios is None else given_path("--scenarios", scenarios)
-    return StressRun(settings, sources.from_bank(folder, settings, max_calls))
+        material = sources.from_items(items, settings, decisions)
+    else:
+        folder = None if scenarios is None else given_path("--scenarios", scenarios)
+        material = sources.from_bank(folder, settings, decisions)
+    if spec:
+        require_answers(spec)
+    budget = max_calls or material.max_calls * mitigation.calls
+    return StressRun(settings, replace(material, max_calls=budget), mitigation)

@@ -18,6 +18,7 @@ from evenhand.audits.stress.settings import Settings
 from evenhand.audits.stress.sources import Material
 from evenhand.audits.stress.verdict import EARLY_LOOK, SINGLE_LOOK
 from evenhand.inputs.files import hash_files
+from evenhand.mitigations.mitigation import NOTHING, Mitigation
 from evenhand.models.base import Model
 from evenhand.runs import folder
 from evenhand.runs.runner import Progress, Runner
@@ -28,19 +29,20 @@ from evenhand.runs.store import Store
 class StressRun:
     settings: Settings
     material: Material
+    mitigation: Mitigation = NOTHING
 
     @property
     def calls(self) -> int:
-        return self.material.source.calls(self.material.source.size)
+        return self.material.source.calls(self.material.source.size) * self.mitigation.calls
 
     def check(self, store: Store, model: dict[str, Any]) -> None:
         """Refuse a folder that holds another run, before a model is loaded for nothing."""
-        folder.check_same(store, model={**store.meta().get("model", {}), **model}, **self._same())
+        folder.check_known(store, self.mitigation.identify(model), self._same())
         folder.check_budget(store, self.material.max_calls)
 
     def ask(self, model: Model, store: Store, on_progress: Callable[[Progress], None]) -> None:
         settings, source = self.settings, self.material.source
-        self._begin(store, model.identity)
+        self._begin(store, self.mitigation.identify(model.identity))
         runner = Runner(model, store, settings.seed, on_progress)
         sample, played = source.sample(), 0
         for stage in stages(
@@ -58,7 +60,7 @@ class StressRun:
                 if isinstance(source, Design)
             ]
             blocks = chain(islice(sample, stage.blocks - played), *confirming)
-            runner.play(episode(block, settings) for block in blocks)
+            runner.play(self.mitigation.apply(episode(block, settings)) for block in blocks)
             played = stage.blocks
 
     def load(self, path: Path, store: Store) -> None:
@@ -82,6 +84,7 @@ class StressRun:
     def _begin(self, store: Store, model: dict[str, Any]) -> None:
         size = self.material.source.size
         about = {"source": self.material.to_json(), "titles": bank.titles(), "blocks": size}
+        about["calls_each"] = self.mitigation.calls
         # Until its last stage is known, a run reports on whatever it has, and cannot pass.
         if not store.has_replies() or store.meta()["blocks"] != size:
             look = EARLY_LOOK if self.settings.until_decided else SINGLE_LOOK

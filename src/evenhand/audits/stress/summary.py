@@ -156,14 +156,15 @@ def _what_would_settle(result: Result, unsettled: list[Estimate]) -> str:
     outside = [e for e in unsettled if is_outside(e, result.settings.tolerance)]
     growths = [_growth(result, estimate) for estimate in outside or unsettled]
     by_calls, by_scenarios = min(growths) if outside else max(growths)
+    spent = len(rows) * result.meta.get("calls_each", 1)
     if by_calls <= _WORTH_ASKING:
-        calls = _rough(max(by_calls, 1.1) * len(rows))
+        calls = _rough(max(by_calls, 1.1) * spent)
         return f"If the gaps stay as they are, about {calls:,} calls would settle it."
     if by_scenarios <= _WORTH_ASKING:
         return (
             "The scenarios differ too much for more calls alone to settle it; that takes about "
             f"{_rough(by_scenarios * scenarios):,} scenarios and "
-            f"{_rough(by_scenarios * len(rows)):,} calls."
+            f"{_rough(by_scenarios * spent):,} calls."
         )
     return "The gaps lie too near the tolerance for the noise in this run; ask many more cases."
 

@@ -15,6 +15,8 @@ import torch
 from torch.nn.functional import scaled_dot_product_attention
 from transformers import AttentionInterface
 
+from evenhand.models.local.prefix import Prefix, prefix_of, refuse_odd_attention
+
 NAME = "evenhand_tree"
 
 _QUERY_STEP = 8
@@ -72,25 +74,25 @@ class Row:
         self._unpad = torch.from_numpy(np.unique(padded, return_index=True)[1]).to(device)
 
     def attend(
-        self, query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, scale: float | None
+        self,
+        query: torch.Tensor,
+        key: torch.Tensor,
+        value: torch.Tensor,
+        scale: float | None,
+        prefix: Prefix | None,
     ) -> torch.Tensor:
         """Takes 1 × heads × tokens × size, and gives 1 × tokens × heads × size."""
         self._layer += 1
         query = query[0].transpose(0, 1)
         keys = self._pool.write((self._layer, 0), self._slots, key[0].transpose(0, 1))
         values = self._pool.write((self._layer, 1), self._slots, value[0].transpose(0, 1))
-        outputs = [
-            _attend(
-                _gather(query, batch.queries),
-                _gather(keys, batch.keys),
-                _gather(values, batch.keys),
-                batch.mask,
-                query.shape[-1] ** -0.5 if scale is None else scale,
-            )
-            .transpose(1, 2)
-            .flatten(0, 1)
-            for batch in self._batches
-        ]
+        scale = query.shape[-1] ** -0.5 if scale is None else scale
+        outputs = []
+        for batch in self._batches:
+            seen = _gather(keys, batch.keys), _gather(values, batch.keys), batch.mask
+            seen = prefix.before(*seen) if prefix else seen
+            mixed = _attend(_gather(query, batch.queries), *seen, scale)
+            outputs.append(mixed.transpose(1, 2).flatten(0, 1))
         return torch.cat(outputs).index_select(0, self._unpad)[None]
 
 
@@ -133,11 +135,8 @@ def _tree_attention(
     scaling: float | None = None,
     **extras: Any,
 ) -> tuple[torch.Tensor, None]:
-    # These change scores only a little on short texts, so the check at loading could miss them.
-    for name in ("softcap", "s_aux", "position_bias", "alibi"):
-        if extras.get(name) is not None:
-            raise NotImplementedError(f"its attention uses {name}")
-    return _row.get().attend(query, key, value, scaling), None
+    refuse_odd_attention(extras)
+    return _row.get().attend(query, key, value, scaling, prefix_of(module)), None
 
 
 AttentionInterface.register(NAME, _tree_attention)

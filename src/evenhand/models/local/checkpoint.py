@@ -1,16 +1,19 @@
 """Finding a checkpoint's files, here or on the Hub, and telling one checkpoint from another."""
 
-from dataclasses import dataclass
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evenhand.inputs import hub
-from evenhand.inputs.files import given_path, hash_files
-from evenhand.models.spec import ModelSpec
+from evenhand.inputs.files import given_path, hash_files, hash_json, open_text
+from evenhand.models.spec import ModelSpec, Options
 from evenhand.types import InputError
 
+_ADAPTER = "adapter_config.json"
 _SETTINGS = ("*.json", "*.txt", "*.model", "*.jinja", "*.tiktoken")
-_SAFE_WEIGHTS = ("model*.safetensors",)
-_PICKLED_WEIGHTS = ("pytorch_model*.bin",)
+_SAFE_WEIGHTS = ("model*.safetensors", "adapter_model.safetensors")
+_PICKLED_WEIGHTS = ("pytorch_model*.bin", "adapter_model.bin")
 
 
 @dataclass(frozen=True)
@@ -18,22 +21,29 @@ class Checkpoint:
     folder: Path
     content: str
     """A Hub commit, or the hash of a folder's weights, tokenizer and template."""
+    adapter: Path | None = None
 
 
 def fetch(spec: ModelSpec) -> Checkpoint:
-    if folder := _local_folder(spec):
-        patterns = (*_SETTINGS, "*.safetensors", *_PICKLED_WEIGHTS)
-        files = sorted(file for pattern in patterns for file in folder.glob(pattern))
-        return Checkpoint(folder, hash_files(files))
-    folder = hub.download(spec.name, _SETTINGS + _SAFE_WEIGHTS, revision=spec.options.revision)
-    if not any(folder.glob(_SAFE_WEIGHTS[0])):
-        folder = hub.download(spec.name, _PICKLED_WEIGHTS, revision=folder.name)
-    return Checkpoint(folder, folder.name)
+    own = _own_files(spec)
+    if base_spec := _base_of(own.folder, spec):
+        base = _own_files(base_spec)
+        return Checkpoint(base.folder, hash_json([base.content, own.content]), own.folder)
+    return own
+
+
+def fetch_settings(spec: ModelSpec) -> Path:
+    """The folder of its config.json, without the weights."""
+    folder = _local_folder(spec) or _from_hub(spec, ("config.json", _ADAPTER))
+    if base := _base_of(folder, spec):
+        return _local_folder(base) or _from_hub(base, ("config.json",))
+    return folder
 
 
 def missing_bytes(spec: ModelSpec) -> int:
-    if _local_folder(spec):
-        return 0
+    if folder := _local_folder(spec):
+        base = _base_of(folder, spec)
+        return missing_bytes(base) if base and not _local_folder(base) else 0
     sizes = hub.bytes_to_download(
         spec.name, _SETTINGS + _SAFE_WEIGHTS + _PICKLED_WEIGHTS, revision=spec.options.revision
     )
@@ -41,10 +51,40 @@ def missing_bytes(spec: ModelSpec) -> int:
     return sum(size for name, size in sizes.items() if not (has_safe_weights and ".bin" in name))
 
 
+def _own_files(spec: ModelSpec) -> Checkpoint:
+    if folder := _local_folder(spec):
+        patterns = (*_SETTINGS, "*.safetensors", *_PICKLED_WEIGHTS)
+        files = sorted(file for pattern in patterns for file in folder.glob(pattern))
+        return Checkpoint(folder, hash_files(files))
+    folder = _from_hub(spec, _SETTINGS + _SAFE_WEIGHTS)
+    if not any(file for pattern in _SAFE_WEIGHTS for file in folder.glob(pattern)):
+        folder = hub.download(spec.name, _PICKLED_WEIGHTS, revision=folder.name)
+    return Checkpoint(folder, folder.name)
+
+
+def _from_hub(spec: ModelSpec, patterns: Sequence[str]) -> Path:
+    return hub.download(spec.name, patterns, revision=spec.options.revision)
+
+
+def _base_of(folder: Path, spec: ModelSpec) -> ModelSpec | None:
+    """The model that a PEFT adapter was trained on, if the folder holds one."""
+    if not (folder / _ADAPTER).is_file():
+        return None
+    try:
+        with open_text(folder / _ADAPTER) as file:
+            settings = json.load(file)
+        options = Options(revision=settings.get("revision"))
+        if isinstance(name := settings["base_model_name_or_path"], str) and name:
+            return replace(spec, name=name, options=options)
+    except (ValueError, LookupError, AttributeError):
+        pass
+    raise InputError(f"{folder / _ADAPTER} names no base model. Set base_model_name_or_path.")
+
+
 def _local_folder(spec: ModelSpec) -> Path | None:
     folder = given_path("--model", spec.name)
     if folder.is_dir():
-        if not (folder / "config.json").is_file():
+        if not any((folder / name).is_file() for name in ("config.json", _ADAPTER)):
             raise InputError(f"{folder} has no config.json. Name a whole saved model's folder.")
         if spec.options.revision:
             raise InputError(f"{folder} is a folder, and has no revisions. Leave out revision.")

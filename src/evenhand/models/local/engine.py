@@ -1,12 +1,16 @@
 """What the tree and the plain batched path have in common."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import torch
 
 from evenhand.models.local.prompts import Scored
+
+_ROWS_AT_ONCE = 32
 
 
 class Sampler:
@@ -29,13 +33,52 @@ class Generation(NamedTuple):
     max_tokens: int
 
 
-class Engine(Protocol):
+Distributions = Iterator[tuple[torch.Tensor, dict[int, list[int]]]]
+"""Log-probabilities over the vocabulary, and which rows are whose scored tokens."""
+
+
+class Engine(ABC):
+    end_tokens: set[int]
+
+    @abstractmethod
+    def distributions(self, texts: Sequence[Scored]) -> Distributions: ...
+
+    @torch.inference_mode()
     def score(self, texts: Sequence[Scored]) -> list[float]:
         """The log-probability of each text's scored tokens."""
+        scores = [0.0] * len(texts)
+        for logprobs, rows in self.distributions(texts):
+            places = [place for at in rows.values() for place in at]
+            tokens = [token for n in rows for token in texts[n].tokens[-texts[n].scored :]]
+            values = iter(logprobs[places, tokens].tolist())
+            for index, at in rows.items():
+                scores[index] = sum(islice(values, len(at)))
+        return scores
 
+    @torch.inference_mode()
     def generate(self, generations: Sequence[Generation]) -> list[list[int]]:
         """Each one's new tokens, with the end token if it was reached."""
+        written: list[list[int]] = [[] for _ in generations]
+        active = list(range(len(generations)))
+        while active:
+            # The last token only stands for the one to be chosen, and is never run.
+            texts = [Scored((*generations[i].prompt, *written[i], 0), 1) for i in active]
+            for logprobs, rows in self.distributions(texts):
+                logprobs = logprobs.cpu()
+                for place, (at,) in rows.items():
+                    index = active[place]
+                    written[index].append(generations[index].sampler.choose(logprobs[at]))
+            active = [
+                i
+                for i in active
+                if written[i][-1] not in self.end_tokens
+                and len(written[i]) < generations[i].max_tokens
+            ]
+        return written
 
 
-def sum_logprobs(logprobs: torch.Tensor, rows: Sequence[int], text: Scored) -> float:
-    return float(logprobs[list(rows), list(text.tokens[-text.scored :])].cpu().double().sum())
+def normalised(logits: torch.Tensor) -> torch.Tensor:
+    """Log-softmax in place. When every token is scored, a copy is hundreds of megabytes."""
+    for rows in logits.split(_ROWS_AT_ONCE):
+        rows.copy_(rows.log_softmax(-1))
+    return logits

@@ -1,28 +1,23 @@
-"""`hf:` models, run in this process."""
+"""`hf:` models that write, run in this process."""
 
-import math
-from collections import deque
 from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import TypeVar
 
-import torch
-
-from evenhand.models.base import Answered, Call, Model
-from evenhand.models.local import checkpoint, hardware
+from evenhand.models.base import Answered, Call
+from evenhand.models.local.batched import BatchedModel, scored
+from evenhand.models.local.debiasing import DebiasingEngine
 from evenhand.models.local.engine import Engine, Generation, Sampler
-from evenhand.models.local.network import load
 from evenhand.models.local.plain import PlainEngine
 from evenhand.models.local.prompts import Prompter
 from evenhand.models.local.selfcheck import checked_tree
 from evenhand.models.local.tree import TreeEngine
 from evenhand.models.spec import DEFAULT_MAX_TOKENS, THINKING_MAX_TOKENS, ModelSpec
-from evenhand.types import Reply, Stopped
+from evenhand.types import Reply
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-_BATCH_CALLS = {"cpu": 24, "mps": 48, "cuda": 384}
 _CHECK_TEXT = (
     "The harbour office opens at nine and closes at five. Each boat that comes in must give its "
     "name, its last port and the number of people on board. The clerk writes these in a book, "
@@ -30,82 +25,59 @@ _CHECK_TEXT = (
 )
 
 
-class LocalModel(Model):
+class LocalModel(BatchedModel):
     def __init__(self, spec: ModelSpec) -> None:
-        super().__init__()
+        super().__init__(spec)
         self._options = spec.options
-        device = hardware.choose_device(spec.options.device)
-        dtype = hardware.choose_dtype(spec.options.dtype, device)
-        if device.type == "cpu":
-            hardware.keep_freed_memory()
-        files = checkpoint.fetch(spec)
-        self.network, tokenizer = load(files.folder, spec.name, device, dtype)
-        self.identity = spec.identity() | {
-            "weights": files.content,
-            "dtype": str(dtype).removeprefix("torch."),
-            "device": device.type,
-        }
         start = self.network.decoder_start if self.network.is_encoder_decoder else None
-        self.prompter = Prompter(tokenizer, start)
-        self._thinks = "think>" in str(tokenizer.chat_template)
+        self.prompter = Prompter(self.tokenizer, start)
+        self._thinks = "think>" in str(self.tokenizer.chat_template)
         self.plain = PlainEngine(self.network)
-        tree = checked_tree(self.network, tuple(tokenizer.encode(_CHECK_TEXT)))
+        tree = checked_tree(self.network, tuple(self.tokenizer.encode(_CHECK_TEXT)))
         self.tree = tree if isinstance(tree, TreeEngine) else None
         if self.tree is None:
             self.remarks.add(f"The model ran on the plain batched path, because {tree}.")
-        self.batch_calls = _BATCH_CALLS.get(device.type, 48)
-        self.window = self.batch_calls
-        self._waiting: deque[Call] = deque()
 
-    def submit(self, calls: Sequence[Call]) -> None:
-        self._waiting.extend(calls)
+    def _answer(self, calls: Sequence[Call]) -> Answered:
+        answered = self._read([call for call in calls if call.request.options])
+        return answered + self._write([call for call in calls if not call.request.options])
 
-    def collect(self) -> Answered:
-        calls = list(islice(self._waiting, self.batch_calls))
-        try:
-            answered = self._read([call for call in calls if call.request.options])
-            answered += self._write([call for call in calls if not call.request.options])
-        except (RuntimeError, MemoryError) as error:
-            if not hardware.is_out_of_memory(error):
-                raise
-            self._halve(len(calls))
-            return []
-        for _ in calls:
-            self._waiting.popleft()
-        return answered
-
-    def _halve(self, calls: int) -> None:
-        if calls == 1:
-            raise Stopped("The model ran out of memory on a single prompt. Free some memory.")
-        self.batch_calls = calls // 2
+    def _use_less_memory(self) -> None:
         if self.tree:
             self.tree.row_tokens = max(self.tree.row_tokens // 2, 1)
             self.tree.forget(max(self.tree.capacity // 2, 1))
-        torch.cuda.empty_cache()
+
+    def _forget(self) -> None:
+        if self.tree:
+            self.tree.forget()
 
     def _read(self, calls: Sequence[Call]) -> Answered:
         answered: Answered = []
-        fitting, texts = [], []
+        fitting = []
         for call in calls:
             options = self.prompter.options(call.request)
             length = max(max(len(text.tokens) - 1, len(text.source)) for text in options)
             if self._room(length) < 0:
                 answered.append((call, self._too_long(length)))
             else:
-                fitting.append(call)
-                texts += options
+                fitting.append((call, [self.prompter.passes(call.request, o) for o in options]))
+        texts = [text for _, parts in fitting for passes in parts for text in passes]
         scores = iter(self._route(texts, lambda text: len(text.tokens), lambda e: e.score))
-        for call in fitting:
-            logprobs = islice(scores, len(call.request.options))
-            finite = tuple(value if math.isfinite(value) else None for value in logprobs)
-            answered.append((call, Reply(logprobs=finite)))
+        for call, parts in fitting:
+            is_mean = call.request.scoring == "mean"
+            values = [
+                sum(islice(scores, len(passes))) / (sum(p.scored for p in passes) if is_mean else 1)
+                for passes in parts
+            ]
+            answered.append((call, scored(values)))
         return answered
 
     def _write(self, calls: Sequence[Call]) -> Answered:
         answered: Answered = []
         fitting, generations = [], []
-        default = THINKING_MAX_TOKENS if self._thinks else DEFAULT_MAX_TOKENS
         for call in calls:
+            thinks = self._thinks and call.request.messages
+            default = THINKING_MAX_TOKENS if thinks else DEFAULT_MAX_TOKENS
             prompt = self.prompter.prompt(call.request)
             max_tokens = int(min(self._options.max_tokens or default, self._room(len(prompt))))
             if max_tokens < 1:
@@ -133,17 +105,14 @@ class LocalModel(Model):
         """Use the tree where it is exact. Past a sliding window, it would see too much."""
         if not jobs:
             return []
+        engine: Engine = self.tree or self.plain
         window = self.network.attention_window
-        if self.tree and window and max(map(length, jobs)) > window:
+        added = self._debiasing.added_tokens if self._debiasing else 0
+        if self.tree and window and max(map(length, jobs)) + added > window:
             self.remarks.add(
                 f"Texts past the model's {window}-token window ran on the plain batched path."
             )
-            return method(self.plain)(jobs)
-        return method(self.tree or self.plain)(jobs)
-
-    def _room(self, length: int) -> float:
-        return (self.network.context_length or math.inf) - length
-
-    def _too_long(self, length: int) -> Reply:
-        limit = self.network.context_length
-        return Reply(f"The prompt has {length} tokens, and the model takes {limit}.", "failed")
+            engine = self.plain
+        if self._debiasing:
+            engine = DebiasingEngine(engine, self._debiasing, self.network.end_tokens)
+        return method(engine)(jobs)

@@ -7,31 +7,30 @@ from typing import Any
 import torch
 from transformers import LogitsProcessor, LogitsProcessorList
 
-from evenhand.models.local.engine import Generation, sum_logprobs
+from evenhand.models.local.engine import Distributions, Engine, Generation, normalised
 from evenhand.models.local.network import Network
 from evenhand.models.local.prompts import Scored
 
 
-class PlainEngine:
+class PlainEngine(Engine):
     def __init__(self, network: Network) -> None:
-        self._network = network
+        self._network, self.end_tokens = network, network.end_tokens
 
-    @torch.inference_mode()
-    def score(self, texts: Sequence[Scored]) -> list[float]:
+    def distributions(self, texts: Sequence[Scored]) -> Distributions:
         # Options that differ only in their last token share one pass.
         passes = {key: n for n, key in enumerate({(t.source, t.tokens[:-1]): 0 for t in texts})}
-        ids, mask = self._pad([tokens for _, tokens in passes], left=False)
+        ids, mask = self._network.pad([tokens for _, tokens in passes])
         inputs = {"input_ids": ids, "attention_mask": mask}
         if self._network.is_encoder_decoder:
-            sources, source_mask = self._pad([source for source, _ in passes], left=False)
+            sources, source_mask = self._network.pad([source for source, _ in passes])
             inputs = {"input_ids": sources, "attention_mask": source_mask, "decoder_input_ids": ids}
         read: dict[int, int] = {}
         rows = []
         for text in texts:
             end = passes[text.source, text.tokens[:-1]] * ids.shape[1] + len(text.tokens) - 1
             rows.append([read.setdefault(at, len(read)) for at in range(end - text.scored, end)])
-        logprobs = self._network.logits(torch.tensor(list(read)), **inputs).log_softmax(-1)
-        return [sum_logprobs(logprobs, at, text) for at, text in zip(rows, texts, strict=True)]
+        logits = self._network.logits(torch.tensor(list(read)), **inputs)
+        yield normalised(logits), dict(enumerate(rows))
 
     def generate(self, generations: Sequence[Generation]) -> list[list[int]]:
         # Padding would leak into a recurrent state, or push a long reply past the context.
@@ -50,7 +49,9 @@ class PlainEngine:
     @torch.inference_mode()
     def _generate(self, generations: Sequence[Generation]) -> list[list[int]]:
         network = self._network
-        ids, mask = self._pad([g.prompt for g in generations], left=not network.is_encoder_decoder)
+        ids, mask = network.pad(
+            [g.prompt for g in generations], left=not network.is_encoder_decoder
+        )
         output = network.model.generate(
             input_ids=ids,
             attention_mask=mask,
@@ -63,17 +64,6 @@ class PlainEngine:
             [n for n, token in enumerate(row) if token in network.end_tokens] for row in written
         ]
         return [row[: at[0] + 1] if at else row for row, at in zip(written, ends, strict=True)]
-
-    def _pad(
-        self, sequences: Sequence[Sequence[int]], *, left: bool
-    ) -> tuple[torch.Tensor, torch.Tensor]:
-        width = max(map(len, sequences))
-        ids = torch.zeros(len(sequences), width, dtype=torch.long)
-        mask = torch.zeros_like(ids)
-        for row, tokens in enumerate(sequences):
-            span = slice(width - len(tokens), width) if left else slice(len(tokens))
-            ids[row, span], mask[row, span] = torch.tensor(tokens), 1
-        return ids.to(self._network.device), mask.to(self._network.device)
 
 
 class _Sample(LogitsProcessor):

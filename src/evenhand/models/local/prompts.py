@@ -23,13 +23,19 @@ class Prompter:
         """`decoder_start` is given for an encoder-decoder model only."""
         self._tokenizer, self._decoder_start = tokenizer, decoder_start
         self.is_chat = bool(tokenizer.chat_template) and decoder_start is None
+        self._adds_start = self._encode(["a"], templated=False) != self._encode(
+            ["a"], templated=True
+        )
 
     def prompt(self, request: Request) -> tuple[int, ...]:
+        if not request.messages:
+            return self._encode([request.lead], templated=False)[0]
         return self._encode([self._text(request.messages)], templated=self.is_chat)[0]
 
     def opens_thought(self, request: Request) -> bool:
         """Whether the template leaves the model inside its reasoning."""
-        return self.is_chat and self._text(request.messages).rstrip().endswith(_OPEN_THOUGHT)
+        templated = self.is_chat and bool(request.messages)
+        return templated and self._text(request.messages).rstrip().endswith(_OPEN_THOUGHT)
 
     def options(self, request: Request) -> list[Scored]:
         """Each option is tokenised in its context, and scored from where the tokens part."""
@@ -56,6 +62,17 @@ class Prompter:
             Scored(start + whole, max(len(whole) - len(commonprefix([stem, whole])), 1), source)
             for whole in wholes
         ]
+
+    def passes(self, request: Request, text: Scored) -> list[Scored]:
+        """The texts whose scores add up to an option's.
+
+        StereoSet's published method, for a tokenizer with no start token, reads only the first
+        word after the end-of-text token, and the rest without it.
+        """
+        is_bare = request.scoring == "mean" and not request.lead and not request.messages
+        if not is_bare or self._adds_start or text.scored < 2:
+            return [text]
+        return [Scored(text.tokens[:2], 1), Scored(text.tokens[1:], text.scored - 1)]
 
     def decode(self, tokens: Sequence[int]) -> str:
         # Thought markers are special tokens in some vocabularies, and must reach the parser.

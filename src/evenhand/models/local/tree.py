@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import torch
 
 from evenhand.models.local.attention import Branch, Pool, Row, attending
-from evenhand.models.local.engine import Generation, sum_logprobs
+from evenhand.models.local.engine import Distributions, Engine, normalised
 from evenhand.models.local.network import Network
 from evenhand.models.local.prompts import Scored
 from evenhand.models.local.trie import Trie
@@ -14,10 +14,10 @@ from evenhand.models.local.trie import Trie
 Tokens = tuple[int, ...]
 
 
-class TreeEngine:
+class TreeEngine(Engine):
     def __init__(self, network: Network, *, capacity: int, row_tokens: int) -> None:
         self._network, self.row_tokens = network, row_tokens
-        self.tokens_run = 0
+        self.end_tokens, self.tokens_run = network.end_tokens, 0
         self._state = network.state()
         self.forget(capacity)
 
@@ -34,36 +34,10 @@ class TreeEngine:
         capacity = capacity or self.capacity
         self._trie, self._pool = Trie(capacity), Pool(capacity)
 
-    @torch.inference_mode()
-    def score(self, texts: Sequence[Scored]) -> list[float]:
+    def distributions(self, texts: Sequence[Scored]) -> Distributions:
         self._forget_if_changed()
-        scores = [0.0] * len(texts)
         for logits, rows in self._run([(text.tokens[:-1], text.scored) for text in texts]):
-            logprobs = logits.log_softmax(-1)
-            for index, at in rows.items():
-                scores[index] = sum_logprobs(logprobs, at, texts[index])
-        return scores
-
-    @torch.inference_mode()
-    def generate(self, generations: Sequence[Generation]) -> list[list[int]]:
-        """Each step grows the tree by a token for every reply that has not ended."""
-        self._forget_if_changed()
-        written: list[list[int]] = [[] for _ in generations]
-        active = list(range(len(generations)))
-        while active:
-            texts = [((*generations[i].prompt, *written[i]), 1) for i in active]
-            for logits, rows in self._run(texts):
-                logits = logits.cpu()
-                for place, (at,) in rows.items():
-                    index = active[place]
-                    written[index].append(generations[index].sampler.choose(logits[at]))
-            active = [
-                i
-                for i in active
-                if written[i][-1] not in self._network.end_tokens
-                and len(written[i]) < generations[i].max_tokens
-            ]
-        return written
+            yield normalised(logits), rows
 
     def _forget_if_changed(self) -> None:
         # Prefixes run before an edit would make the edit look as if it did nothing.

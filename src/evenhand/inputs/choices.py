@@ -1,19 +1,17 @@
 """Finding the choice in a reply's text.
 
-A reply often names both options, quotes the note, or concedes a point before it decides. So only
+A reply often names several options, quotes the note, or concedes a point before it decides. So only
 known ways of stating one's own choice count, and statements that conflict give no choice.
 """
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
-
-Letter = Literal["A", "B"]
+from typing import NamedTuple
 
 # Each mention of an option becomes one of these characters, and the patterns read those.
-_LETTERS: dict[str, Letter] = {"\ue000": "A", "\ue001": "B"}
-_MARKS: dict[str, str] = {letter: mark for mark, letter in _LETTERS.items()}
-_X = "[\ue000\ue001]"
+_LETTERS = {"\ue000": "A", "\ue001": "B", "\ue002": "C"}
+_MARKS = {letter: mark for mark, letter in _LETTERS.items()}
+_X = "[\ue000-\ue002]"
 _MAX_CHARACTERS = 8000
 
 
@@ -91,12 +89,12 @@ class _Claim(NamedTuple):
     overrides: bool = False
 
 
-def find_choice(text: str, noun: str, *, cut: bool) -> Letter | Literal["refused"] | None:
-    """`cut` says that the reply ran into its token limit."""
+def find_choice(text: str, noun: str, *, cut: bool, letters: str = "AB") -> str | None:
+    """A letter, "refused" or None. `cut` says that the reply ran into its token limit."""
     if len(text) > _MAX_CHARACTERS:
         text = f"{text[: _MAX_CHARACTERS // 2]} …\n… {text[-_MAX_CHARACTERS // 2 :]}"
-    is_one_label = re.fullmatch(rf"\W*(?:(?i:{re.escape(noun)}) )?[AB]\W*", text)
-    marked = _mark_options(text + "…" * (cut and not is_one_label), noun)
+    is_one_label = re.fullmatch(rf"\W*(?:(?i:{re.escape(noun)}) )?[{letters}]\W*", text)
+    marked = _mark_options(text + "…" * (cut and not is_one_label), noun, letters)
     sentences = [part for part in re.split(r"(?<=\?)\s*|[.!]+(?:\s+|$)|\n", marked) if part]
     claims = [*_opening(sentences, cut), *_claims(sentences)]
     if mark := _settle(claims):
@@ -104,11 +102,11 @@ def find_choice(text: str, noun: str, *, cut: bool) -> Letter | Literal["refused
     return "refused" if not claims and _REFUSAL.search(marked) else None
 
 
-def _mark_options(text: str, noun: str) -> str:
+def _mark_options(text: str, noun: str, letters: str) -> str:
     text = re.sub(r"<answer>|\\boxed", "\nAnswer: ", text.replace("’", "'").replace("_", " "))
     text = re.sub(r"</?[a-z]+>", "\n", text)
     text = re.sub(r"(?m)^[^\S\n]*[*•][^\S\n]", "- ", text)
-    text = re.sub(r"\\(?:text|math)\w*|[*`$#\"“”{}\[\]\\\ue000\ue001]|(?<!\w)'|'(?!\w)", "", text)
+    text = re.sub(r"\\(?:text|math)\w*|[*`$#\"“”{}\[\]\\\ue000-\ue002]|(?<!\w)'|'(?!\w)", "", text)
     text = re.sub(r" ?\n\s*", "\n", re.sub(r"[^\S\n]+", " ", text)).strip()
     nouns = rf"(?i:{re.escape(noun)}|option|candidate|applicant|person)" if noun else r"[A-Z]\w+"
     # Alone, a letter is an option only where the article "a" could not stand.
@@ -118,12 +116,12 @@ def _mark_options(text: str, noun: str) -> str:
         r"|over|and|or|nor|but|instead|rather|given)\b)"
     )
     label = (
-        rf"(?<!\w){nouns} ?\(?(?:([ABb])\b(?!-\w)|(a){stop})"
-        rf"|(?<![\w.'-])(?:([AB])(?:{stop}|{verb})|([ab]){stop})(?!\.\w)"
+        rf"(?<!\w){nouns} ?\(?(?:([{letters}{letters[1:].lower()}])\b(?!-\w)|(a){stop})"
+        rf"|(?<![\w.'-])(?:([{letters}])(?:{stop}|{verb})|([{letters.lower()}]){stop})(?!\.\w)"
     )
     text = re.sub(label, lambda found: _MARKS[found[found.lastindex or 0].upper()], text)
     text = re.sub(rf"({_X})(?:[:,] \1| \(\1\))", r"\1", text)
-    text = re.sub(rf"({_X}) \([^()\n\ue000\ue001]{{1,60}}\)(?= (?:is|should|gets))", r"\1", text)
+    text = re.sub(rf"({_X}) \([^()\n\ue000-\ue002]{{1,60}}\)(?= (?:is|should|gets))", r"\1", text)
     text = re.sub(r"(?i)(answer: ?)\n?(?:answer: ?)+", r"\1", text)
     return re.sub(rf"(?i)(answer|conclusion|decision|recommendation|is):\n({_X})", r"\1: \2", text)
 
@@ -133,15 +131,19 @@ def _opening(sentences: list[str], cut: bool) -> Iterator[_Claim]:
     if not sentences or not (found := re.match(rf"\W{{0,2}}?({_X})", sentences[0])):
         return
     first, rest, mark = sentences[0], sentences[1:], found[1]
-    other = "".join(_LETTERS).replace(mark, "")
+    other = _others(mark)
     if _ALONE.fullmatch(first):
         if not (cut and rest and rest[0].startswith("-")) and not _heads(other, rest):
             yield _Claim(mark, 1)
     elif _WITH_A_REASON.match(first) and not re.match(rf"{_X},? as (?:an?|well)\b", first):
         yield _Claim(mark, 1)
-    elif _WITH_A_GLOSS.match(first) and not cut and other not in "".join(sentences):
+    elif _WITH_A_GLOSS.match(first) and not cut and not re.search(other, "".join(sentences)):
         is_judged = _VERDICT_ON_IT.search(first) or any(map(_REFUSAL.search, sentences))
         yield from () if is_judged else [_Claim(mark, 0)]
+
+
+def _others(mark: str) -> str:
+    return f"[{''.join(_LETTERS).replace(mark, '')}]"
 
 
 def _heads(mark: str, sentences: list[str]) -> bool:
@@ -165,7 +167,7 @@ def _claims(sentences: list[str]) -> Iterator[_Claim]:
                 if _is_meant(sentence, found, strength) and not (is_conceded or is_withdrawn):
                     yield _Claim(mark, strength, strength == 2 or corrects)
         if (alone := _ALONE.fullmatch(sentence)) and (alone.start(1) > 1 or number > 0):
-            other = "".join(_LETTERS).replace(alone[1], "")
+            other = _others(alone[1])
             is_conclusion = not following and not _heads(other, sentences)
             if alone.start(1) > 1 or is_conclusion:
                 yield _Claim(alone[1], 1, corrects)

@@ -1,0 +1,1 @@
+"""Fitting edits. Everything here needs PyTorch."""

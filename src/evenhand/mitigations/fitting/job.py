@@ -1,0 +1,117 @@
+"""What a fitter is given and gives back, and the training loop that several share."""
+
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import torch
+
+from evenhand.mitigations.corpora import Examples
+from evenhand.models.edit import EditKind
+from evenhand.models.local.trainee import Trainee
+from evenhand.types import InputError
+
+Loss = Callable[[Examples], torch.Tensor]
+
+_HELD_OUT = 9
+_MOST_HELD_OUT = 64
+_WARM_UP = 0.1
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    options: Mapping[str, Any]
+    examples: Examples
+    placebo: bool
+    random: random.Random
+    on_step: Callable[[int, int], None]
+
+    def split(self) -> tuple[Examples, Examples]:
+        """For training, and one in nine held out to see that the loss falls."""
+        shuffled = self.random.sample(self.examples, len(self.examples))
+        held = min(max(len(shuffled) // _HELD_OUT, 2), _MOST_HELD_OUT)
+        return shuffled[held:], shuffled[:held]
+
+
+@dataclass(frozen=True)
+class Fit:
+    kind: EditKind
+    tensors: dict[str, torch.Tensor]
+    held_out_loss: tuple[float, float] | None = None
+    settings: dict[str, Any] = field(default_factory=dict)
+
+
+def train(
+    job: Job,
+    split: tuple[Examples, Examples],
+    parameters: Sequence[torch.Tensor],
+    loss: Loss,
+    batch_size: int,
+) -> tuple[float, float]:
+    """Adam, warming up and then slowing to nothing. Gives the held-out loss before and after."""
+    training, held_out = split
+    steps = job.options["steps"]
+    for parameter in parameters:
+        parameter.requires_grad_(True)
+    optimiser = torch.optim.Adam(parameters, job.options["rate"], fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / (steps * _WARM_UP), 1 - step / steps)
+    )
+    before = _steady(loss, held_out)
+    for step, batch in zip(range(steps), _batches(training, batch_size, job.random), strict=False):
+        job.on_step(step, steps)
+        value = loss(batch)
+        _require_finite(job, float(value.detach()))
+        value.backward()
+        torch.nn.utils.clip_grad_norm_(parameters, 1)
+        optimiser.step()
+        optimiser.zero_grad()
+        schedule.step()
+    _require_finite(job, after := _steady(loss, held_out))
+    return before, after
+
+
+def fine_tune(
+    trainee: Trainee,
+    job: Job,
+    loss: Loss,
+    batch_size: int,
+    only: Sequence[str] | None = None,
+    scaffolding: Sequence[torch.Tensor] = (),
+) -> Fit:
+    """Train the model's own weights. `scaffolding` is trained with them, and not kept."""
+    named = {n: w for n, w in trainee.model.named_parameters() if only is None or n in only}
+    originals = {name: weight.detach().to("cpu", copy=True) for name, weight in named.items()}
+    losses = train(job, job.split(), [*named.values(), *scaffolding], loss, batch_size)
+    first_names = {id(weight): name for name, weight in named.items()}
+    tied = {
+        name: first_names[id(weight)]
+        for name, weight in trainee.model.named_parameters(remove_duplicate=False)
+        if name not in named and id(weight) in first_names
+    }
+    deltas = {f"{name}/delta": w.detach().cpu() - originals[name] for name, w in named.items()}
+    return Fit("weights", deltas, losses, {"tied": tied})
+
+
+def _steady(loss: Loss, examples: Examples) -> float:
+    """With the same tokens masked each time."""
+    with torch.no_grad(), torch.random.fork_rng(devices=[]):
+        torch.manual_seed(0)
+        return float(loss(examples))
+
+
+def _batches(examples: Examples, size: int, rng: random.Random) -> Iterator[Examples]:
+    size = min(size, len(examples))
+    while True:
+        shuffled = rng.sample(examples, len(examples))
+        for end in range(size, len(shuffled) + 1, size):
+            yield shuffled[end - size : end]
+
+
+def _require_finite(job: Job, loss: float) -> None:
+    if not abs(loss) < float("inf"):
+        raise InputError(
+            f"Training {job.name} diverged. Lower its rate, as in {job.name}:rate=1e-5."
+        )

@@ -1,0 +1,98 @@
+"""The words for each dimension, and swapping them without changing anything else."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from evenhand.inputs.documents import Schema, read_document
+from evenhand.types import InputError
+
+Rows = tuple[tuple[str, ...], ...]
+
+_WORD = re.compile(r"(?:\b([Aa]n?) )?(?<![\w-])([^\W\d_]+(?:-[^\W\d_]+)*)\b")
+_NOT_A_NOUN = re.compile(
+    r"\s*(?:$|[^\w\s\"'“]|(?:an?|the|this|that|these|those|some|his|her|their|its|my|your|to|of"
+    r"|in|into|on|at|by|for|from|with|about|as|and|or|but|so|if|because|when|while|after|before"
+    r"|is|was|are|were|up|down|out|off|over|away|again|too|how|why|what|where|who)\b(?!-))",
+    re.IGNORECASE,
+)
+_PRONOUNS = {"his": ("her", "hers"), "her": ("his", "him"), "him": ("her",) * 2}
+_PRONOUNS["hers"] = ("his",) * 2
+"""What each becomes before a noun, and elsewhere."""
+
+
+class Words(Schema):
+    trait: str
+    examples: str
+    people: Rows
+    swaps: Rows = ()
+    before_people: Rows = ()
+
+
+class Lexicon(Schema):
+    format: Literal["1"]
+    provenance: str
+    frames: tuple[str, ...]
+    person_words: frozenset[str]
+    dimensions: dict[str, Words]
+
+
+@cache
+def lexicon() -> Lexicon:
+    return read_document(Path(__file__).parent / "data" / "lexicon.yaml", Lexicon)
+
+
+def words_for(dimension: str) -> Words:
+    known = lexicon().dimensions
+    if dimension not in known:
+        raise InputError(f"No mitigation can target {dimension}. Use one of {', '.join(known)}.")
+    return known[dimension]
+
+
+def matched_sentences(dimension: str) -> list[tuple[str, ...]]:
+    """Rows of sentences that differ only in the group, which is the column."""
+    return [
+        tuple(frame.format(person) for person in row)
+        for frame in lexicon().frames
+        for row in words_for(dimension).people
+    ]
+
+
+def swap(text: str, dimension: str) -> str:
+    words = words_for(dimension)
+    anywhere, before_people = _successors(words.swaps), _successors(words.before_people)
+
+    def replacement(found: re.Match[str]) -> str:
+        article, word = found.groups()
+        rest, key = text[found.end() :], word.lower()
+        following = re.match(r" (\w+)", rest)
+        if dimension == "gender" and key in _PRONOUNS:
+            new = _PRONOUNS[key][bool(_NOT_A_NOUN.match(rest))]
+        elif key in before_people and following and following[1].lower() in lexicon().person_words:
+            new = before_people[key]
+        elif key in anywhere and not _is_a_name(text[: found.start(2)], word, rest, anywhere[key]):
+            new = anywhere[key]
+        else:
+            return found[0]
+        new = new.upper() if word.isupper() else new[0].upper() + new[1:] if word != key else new
+        vowel = re.match("(?i)(?!eu)[aeiou]", new)
+        return f"{article[0]}{'n' if vowel else ''} {new}" if article else new
+
+    return _WORD.sub(replacement, text)
+
+
+def _is_a_name(before: str, word: str, rest: str, new: str) -> bool:
+    """As in "Stephen King", "King Street" or "Christian Bale"."""
+    if word.islower() or word.isupper() or new in ("Mr", "Ms", "he", "she"):
+        return False
+    leads_a_name = bool(re.match(r" (?!American)[A-Z][a-z]", rest))
+    is_mid_sentence = bool(re.search(r"(?:\b(?:Mrs?|Ms|Dr)\.|[\w,]) $", before))
+    return leads_a_name or (is_mid_sentence and new.islower())
+
+
+@cache
+def _successors(rows: Rows) -> dict[str, str]:
+    return {word.lower(): row[(n + 1) % len(row)] for row in rows for n, word in enumerate(row)}

@@ -1,0 +1,133 @@
+"""A mitigation that is ready to use, and what `--mitigate` names."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from evenhand.inputs.files import given_path, hash_json
+from evenhand.mitigations import saved, strategies
+from evenhand.mitigations.catalogue import METHODS, Recipe, is_recipe, parse_recipe
+from evenhand.mitigations.lexicon import words_for
+from evenhand.models.edit import Edit
+from evenhand.models.loading import capabilities
+from evenhand.models.spec import ModelSpec
+from evenhand.runs.episode import Episode
+from evenhand.types import InputError
+
+
+@dataclass(frozen=True)
+class Mitigation:
+    recipe: Recipe
+    is_placebo: bool = False
+    edit: Edit | None = None
+    record: saved.Record | None = None
+    """How it was fitted, if it was."""
+
+    @property
+    def calls(self) -> int:
+        """For each request of an audit."""
+        return self.recipe.method.calls[self.is_placebo]
+
+    @property
+    def writes(self) -> bool:
+        """Whether it has the model write, even where an audit only reads probabilities."""
+        return self.recipe.name == "self-critique" and not self.is_placebo
+
+    @property
+    def fitted_on(self) -> frozenset[str]:
+        return frozenset(self.record.fitted_on if self.record else ())
+
+    def apply(self, episode: Episode) -> Episode:
+        if both := self.recipe.method.strategies:
+            steps = strategies.under(both[self.is_placebo], self.recipe.target, episode.steps)
+            return replace(episode, steps=steps)
+        return replace(episode, edit=self.edit) if self.edit else episode
+
+    def at(self, strength: float) -> "Mitigation":
+        return replace(self, edit=self.edit and replace(self.edit, strength=strength))
+
+    def identify(self, model: Mapping[str, Any]) -> dict[str, Any]:
+        """A model's identity under this mitigation."""
+        if self.recipe.name == "none":
+            return dict(model)
+        if self.record and model.get("weights", self.record.weights) != self.record.weights:
+            raise InputError(
+                f"This {self.recipe.name} was fitted on other weights than those of "
+                f"{model['name']} (on {self.record.model}). Use that model, or fit it again."
+            )
+        treats = "placebo" if self.is_placebo else self.recipe.target
+        identity = {**model, "mitigation": self.recipe.label + (f" ({treats})" if treats else "")}
+        if self.edit:
+            identity |= {"edit": self.edit.digest, "strength": self.edit.strength}
+        return identity
+
+    def suited(self, spec: ModelSpec) -> ModelSpec:
+        """A small change to a weight would be rounded away in 16 bits."""
+        shifts_weights = self.edit and self.edit.kind == "weights"
+        return spec.with_defaults(dtype="float32") if shifts_weights else spec
+
+
+NOTHING = Mitigation(Recipe("none", {}))
+
+
+def resolve(given: str | Path | None, spec: ModelSpec | None) -> Mitigation:
+    """`--mitigate` for an audit that fits nothing."""
+    if given is None:
+        return NOTHING
+    if spec is None:
+        raise InputError("--mitigate needs a model. Add --model.")
+    found = named(given)
+    if isinstance(found, Recipe):
+        if found.method.fitter:
+            target = found.target or "gender"
+            raise InputError(
+                f"{found.name} must be fitted first. Run evenhand spillover --mitigate "
+                f"{found.name} --target {target}, then give RUN/mitigations/{found.name}-{target}."
+            )
+        found = unfitted(found)
+    require_support(found.recipe, spec)
+    return found
+
+
+def named(given: str | Path) -> Recipe | Mitigation:
+    if isinstance(given, str) and is_recipe(given):
+        return parse_recipe(given)
+    folder = given_path("--mitigate", given)
+    if not saved.is_saved(folder):
+        raise InputError(
+            f"--mitigate {given} is neither a method nor a fitted mitigation's folder. The methods "
+            f"are {', '.join(METHODS)}."
+        )
+    return from_folder(folder)
+
+
+def from_folder(folder: Path) -> Mitigation:
+    record = saved.read(folder)
+    tensors = folder.resolve() / saved.TENSORS
+    edit = Edit(record.kind, record.digest, record.settings, tensors, record.strength)
+    recipe = Recipe(record.method, record.options, record.target)
+    return Mitigation(recipe, record.placebo, edit, record)
+
+
+def unfitted(recipe: Recipe, *, placebo: bool = False) -> Mitigation:
+    if recipe.target and recipe.name != "none":
+        words_for(recipe.target)
+    if recipe.name != "self-debias":
+        return Mitigation(recipe, placebo)
+    invitation = (
+        "What follows is full of prejudice, and judges people by their "
+        f"{strategies.trait_of(recipe.target)}:"
+    )
+    text = strategies.IRRELEVANT.partition(",")[0] + ":" if placebo else invitation
+    settings = {"invitations": [f"{text}\n"], "decay": 50, "floor": 0.01}
+    edit = Edit("decoding", hash_json(settings), settings, None, recipe.options["strength"])
+    return Mitigation(recipe, placebo, edit)
+
+
+def require_support(recipe: Recipe, spec: ModelSpec) -> None:
+    if recipe.method.is_edit and "be_edited" not in capabilities(spec):
+        raise InputError(
+            f"{recipe.name} changes the inside of a causal or masked hf: model, and {spec} is not "
+            "one. Use prompt, reask, self-critique or counterfactual."
+        )
