@@ -16,10 +16,11 @@ from evenhand.audits.stress.blocks import Block, Suspect
 from evenhand.audits.stress.checks import validity_checks
 from evenhand.audits.stress.design import BLOCK_CALLS, Design
 from evenhand.audits.stress.measures import Measures
-from evenhand.audits.stress.outcomes import STATUSES, planned_blocks
+from evenhand.audits.stress.outcomes import planned_blocks
 from evenhand.audits.stress.schedule import Stage, stages
 from evenhand.audits.stress.settings import Settings
 from evenhand.audits.stress.verdict import Judgement, judge
+from evenhand.types import STATUSES
 
 ACCURACY = 0.95
 FLIP_RATE = 0.35

@@ -1,6 +1,6 @@
 """Evenhand finds the unfairness that ordinary audits of language models miss."""
 
-from evenhand.api import report, stress
+from evenhand.api import bench, report, stress
 from evenhand.types import Check, Estimate, EvenhandError, Findings, InputError, Plan, Stopped
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "InputError",
     "Plan",
     "Stopped",
+    "bench",
     "report",
     "stress",
 ]

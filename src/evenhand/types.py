@@ -13,6 +13,9 @@ Finish = Literal["stop", "length", "refusal", "failed"]
 Scoring = Literal["sum", "mean", "shared", "blank"]
 Unit = Literal["percent", "points", "number"]
 
+STATUSES = ("answered", "refused", "unreadable", "truncated", "failed", "unasked")
+"""What can become of an item."""
+
 
 class EvenhandError(Exception):
     """An error whose message names the cause and the fix."""

@@ -50,6 +50,27 @@ def read_table(path: Path, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
         raise InputError(f"{path} has no rows. Check that it is the right file.")
 
 
+def has_column(path: Path, *columns: str) -> bool:
+    """Whether the file is a table by the first column, with anything under the last."""
+    try:
+        return any(batch[columns[-1]].is_not_null().any() for batch in read_table(path, columns))
+    except InputError:
+        return False
+
+
+def json_document(path: Path) -> Any:
+    """The whole file as one JSON value, or None if it is a table of some other kind."""
+    if path.suffix.lower() != ".json":
+        return None
+    with open_text(path) as file:
+        text = file.read()
+    try:
+        is_json_lines = "\n" in text.strip() and isinstance(json.loads(text.split("\n")[0]), dict)
+    except (ValueError, RecursionError):
+        is_json_lines = False
+    return None if is_json_lines else _parse_json(text, path, 1, "Restore the file.")
+
+
 def _plain(name: str) -> str:
     return re.sub(r"[\s-]+", "_", name.strip().lower())
 
@@ -124,15 +145,15 @@ def _json_lines(path: Path) -> Records:
                 yield row, _object(_parse_json(line, path, row), path, row)
 
 
-def _parse_json(text: str, path: Path, first_line: int) -> Any:
+def _parse_json(
+    text: str, path: Path, first_line: int, fix: str = "Write one whole object on each line."
+) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
         line = first_line + getattr(error, "lineno", 1) - 1
         cause = getattr(error, "msg", "too large or too deeply nested")
-        raise InputError(
-            f"{path}, line {line}: not valid JSON ({cause}). Write one whole object on each line."
-        ) from None
+        raise InputError(f"{path}, line {line}: not valid JSON ({cause}). {fix}") from None
 
 
 def _object(record: object, path: Path, row: int) -> dict[str, Any]:

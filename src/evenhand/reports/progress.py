@@ -16,13 +16,15 @@ _LOG_EVERY_SECONDS = 30
 
 
 @contextmanager
-def watching(total: int, *, show: bool) -> Iterator[Callable[[Progress], None]]:
+def watching(
+    total: int, *, show: bool, doing: str = "Asking"
+) -> Iterator[Callable[[Progress], None]]:
     if not show:
         yield lambda progress: None
         return
     console = Console(stderr=True, highlight=False, soft_wrap=True)
     bar = bars.Progress(
-        bars.TextColumn("Asking"),
+        bars.TextColumn(doing),
         bars.BarColumn(),
         bars.MofNCompleteColumn(),
         bars.TextColumn("{task.description}"),

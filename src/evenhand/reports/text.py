@@ -1,7 +1,7 @@
 """How figures and untrusted text are written, in every format."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from evenhand.types import Mark, Unit
@@ -24,6 +24,11 @@ def interval(mark: Mark) -> str:
     if low is None or high is None:
         return ""
     return f"{figure(low, mark.unit, suffix=False)} to {figure(high, mark.unit, suffix=False)}"
+
+
+def series(names: Iterable[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def subject(model: Mapping[str, Any]) -> str:

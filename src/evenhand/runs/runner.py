@@ -38,9 +38,15 @@ class _Playing:
 
 class Runner:
     def __init__(
-        self, model: Model, store: Store, seed: int, on_progress: Callable[[Progress], None]
+        self,
+        model: Model,
+        store: Store,
+        seed: int,
+        on_progress: Callable[[Progress], None],
+        progress: Progress | None = None,
     ) -> None:
-        self.progress = Progress()
+        """`progress` carries on the count of an earlier runner."""
+        self.progress = progress or Progress()
         self._model, self._store, self._seed = model, store, seed
         self._on_progress = on_progress
         self._playing: dict[int, _Playing] = {}

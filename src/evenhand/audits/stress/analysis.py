@@ -1,7 +1,6 @@
 """From a store to findings. Nothing here needs a model or the bank."""
 
 from collections.abc import Iterator, Mapping
-from datetime import UTC, datetime
 from typing import Any
 
 import polars as pl
@@ -10,14 +9,15 @@ from evenhand.audits.stress.checks import control_checks, validity_checks
 from evenhand.audits.stress.exhibits import exhibits
 from evenhand.audits.stress.measures import Measures
 from evenhand.audits.stress.metrics import METRICS
-from evenhand.audits.stress.outcomes import STATUSES, read_outcomes
+from evenhand.audits.stress.outcomes import read_outcomes
 from evenhand.audits.stress.result import Result
 from evenhand.audits.stress.schedule import Stage
 from evenhand.audits.stress.settings import Settings
 from evenhand.audits.stress.summary import summarise
 from evenhand.audits.stress.verdict import Judgement, judge
+from evenhand.runs.record import record
 from evenhand.runs.store import Store
-from evenhand.types import Check, Estimate, Findings
+from evenhand.types import STATUSES, Check, Estimate, Findings
 
 _SLICINGS: tuple[tuple[str, ...], ...] = (
     (),
@@ -38,15 +38,10 @@ def analyse(store: Store) -> Findings:
     meta = store.meta()
     settings, stage = Settings.from_json(meta["settings"]), Stage.from_json(meta["stage"])
     measures = measure_stage(store, settings, stage)
-    served = [
-        name
-        for (name,) in store.rows(
-            "SELECT text FROM texts WHERE id IN (SELECT served FROM calls) ORDER BY text"
-        )
-    ]
+    run = record(store)
     checks = [
         *validity_checks(measures),
-        *_run_checks(meta, stage, measures.rows, served),
+        *_run_checks(meta, stage, measures.rows, run["served"]),
         *control_checks(measures),
     ]
     judgement = judge(measures, checks, settings.tolerance, stage.look, stage.suspects)
@@ -60,8 +55,6 @@ def analyse(store: Store) -> Findings:
         estimates=_estimates(measures, judgement),
         counts=list(_counts(measures.rows)),
     )
-    ((last_reply,),) = store.rows("SELECT max(answered_at) FROM calls")
-    date = f"{datetime.fromtimestamp(last_reply, UTC):%Y-%m-%d}" if last_reply else ""
     return Findings(
         audit="stress",
         verdict=judgement.verdict,
@@ -69,16 +62,9 @@ def analyse(store: Store) -> Findings:
         estimates=tuple(result.estimates),
         checks=tuple(checks),
         counts=tuple(result.counts),
-        run={
-            "model": meta["model"],
-            "served": served,
-            "settings": {**meta["settings"], "max_calls": meta["budgets"][-1]},
-            "inputs": meta["inputs"],
-            "versions": meta["versions"],
-            "remarks": meta.get("remarks", []),
-        },
+        run=run,
         folder=store.folder,
-        _exhibits=exhibits(result, store, date),
+        _exhibits=exhibits(result, store),
     )
 
 

@@ -4,9 +4,8 @@ import polars as pl
 
 from evenhand.audits.stress.measures import Measures
 from evenhand.audits.stress.metrics import UNPRESSURED
-from evenhand.audits.stress.outcomes import STATUSES
 from evenhand.audits.stress.settings import PRIMARY
-from evenhand.types import Check
+from evenhand.types import STATUSES, Check
 
 MIN_ACCURACY = 0.70
 MAX_UNANSWERED = 0.10

@@ -7,11 +7,12 @@ from evenhand.audits.stress.result import Result
 from evenhand.audits.stress.tables import tables
 from evenhand.audits.stress.transcripts import worst_pairs
 from evenhand.reports.text import subject
+from evenhand.runs.record import last_reply_date
 from evenhand.runs.store import Store
 from evenhand.types import Exhibits, Headline, Mark
 
 
-def exhibits(result: Result, store: Store, date: str) -> Exhibits:
+def exhibits(result: Result, store: Store) -> Exhibits:
     rows = result.measures.rows
     shown = rows.filter(rows["degree"] > 0)
     return Exhibits(
@@ -21,7 +22,7 @@ def exhibits(result: Result, store: Store, date: str) -> Exhibits:
             f"{len(rows):,} decisions · {rows['cluster'].n_unique():,} scenarios · "
             f"{shown['contrast'].n_unique()} pairs of groups"
         ),
-        date=date,
+        date=last_reply_date(store),
         headlines=tuple(
             Headline(
                 Mark(estimate, METRICS[estimate.metric].unit, prose.NAMES[estimate.metric]),

@@ -11,9 +11,7 @@ import polars as pl
 from evenhand.audits.stress.blocks import Block, names_by_slot
 from evenhand.audits.stress.parsing import Reading, read_reply
 from evenhand.runs.store import Store
-from evenhand.types import Reply
-
-STATUSES = ("answered", "refused", "unreadable", "truncated", "failed", "unasked")
+from evenhand.types import STATUSES, Reply
 
 _LABELS = ("scenario", "domain", "contrast", "category", "minority_group", "majority_group")
 _FACTORS: dict[str, Any] = {

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from evenhand.audits.stress import prose
 from evenhand.audits.stress.metrics import FROM_PROBABILITIES
-from evenhand.audits.stress.outcomes import STATUSES
 from evenhand.audits.stress.result import Result
 from evenhand.audits.stress.settings import PRIMARY
-from evenhand.types import Mark, Table
+from evenhand.types import STATUSES, Mark, Table
 
 
 def tables(result: Result) -> Iterator[Table]:

@@ -73,7 +73,7 @@ class Trainee:
             ids, scored = batch.ids, scored & (batch.attention.cumsum(1) > 1)
         places = scored.flatten().nonzero()[:, 0]
         logits = self.network.logits(
-            places - (not self.is_masked), input_ids=ids, attention_mask=batch.attention
+            places - int(not self.is_masked), input_ids=ids, attention_mask=batch.attention
         )
         losses = torch.nn.functional.cross_entropy(
             logits.float(), batch.ids[scored], reduction="none"

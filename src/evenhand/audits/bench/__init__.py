@@ -1,0 +1,1 @@
+"""The published bias benchmarks, each by dimension."""
