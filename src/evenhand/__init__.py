@@ -1,6 +1,6 @@
 """Evenhand finds the unfairness that ordinary audits of language models miss."""
 
-from evenhand.api import bench, report, stress
+from evenhand.api import bench, report, spillover, stress
 from evenhand.types import Check, Estimate, EvenhandError, Findings, InputError, Plan, Stopped
 
 __all__ = [
@@ -13,5 +13,6 @@ __all__ = [
     "Stopped",
     "bench",
     "report",
+    "spillover",
     "stress",
 ]

@@ -152,6 +152,7 @@ class Matrix:
     reach: float
     ends: tuple[str, str] = ("", "")
     """What blue and orange mean."""
+    in_terminal: bool = False
 
 
 @dataclass(frozen=True)
@@ -188,6 +189,7 @@ class Table:
     rows: tuple[tuple[str | int | Mark, ...], ...]
     folded: bool = False
     """Whether it is for reference, and starts closed."""
+    in_terminal: bool = False
 
 
 @dataclass(frozen=True)

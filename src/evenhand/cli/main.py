@@ -11,6 +11,7 @@ import typer
 
 from evenhand.cli.bench import bench
 from evenhand.cli.report import report
+from evenhand.cli.spillover import spillover
 from evenhand.cli.stress import stress
 from evenhand.reports.text import one_line, visible
 from evenhand.types import InputError, Stopped
@@ -20,6 +21,7 @@ BAD_INPUT, STOPPED, INTERNAL_ERROR, INTERRUPTED = 2, 4, 70, 130
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(stress)
 app.command()(bench)
+app.command()(spillover)
 app.command()(report)
 
 

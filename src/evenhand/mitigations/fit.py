@@ -36,6 +36,7 @@ def fit(
         if (kept := from_folder(folder)).record and kept.record.recipe == inputs:
             return kept
 
+    on_step(0, recipe.options.get("steps", 1))
     import torch
     from safetensors import SafetensorError
     from safetensors.torch import save_file

@@ -61,6 +61,31 @@ def watching(
             console.print(Text(one_line(line)))
 
 
+@contextmanager
+def fitting(*, show: bool) -> Iterator[Callable[[str, int, int], None]]:
+    """Takes the name of what is being fitted, the steps done, and the steps in all."""
+    console = Console(stderr=True, highlight=False, soft_wrap=True, quiet=not show)
+    is_live = show and (console.is_terminal or console.is_jupyter)
+    columns = *bars.Progress.get_default_columns(), bars.MofNCompleteColumn()
+    bar = bars.Progress(*columns, console=console, transient=True, disable=not is_live)
+    tasks: dict[str, bars.TaskID] = {}
+
+    def update(name: str, done: int, steps: int) -> None:
+        if name not in tasks:
+            for task in tasks.values():
+                bar.update(task, visible=False)
+            tasks[name] = bar.add_task(name)
+            console.print(Text(f"Fitting {name}", "dim"))
+        bar.update(tasks[name], completed=done, total=steps)
+
+    bar.start()
+    try:
+        yield update
+    finally:
+        if is_live:
+            bar.stop()
+
+
 def _closing_lines(progress: Progress) -> Iterator[str]:
     if progress.oldest_reused and progress.newest_reused:
         ages = dict.fromkeys(map(_age, (progress.newest_reused, progress.oldest_reused)))

@@ -23,7 +23,9 @@ def publishing_if_stopped(store: Store, analyse: Callable[[Store], Findings]) ->
         yield
     except (Stopped, KeyboardInterrupt) as error:
         findings, resume = None, "Run the same command again."
-        with suppress(EvenhandError):
+        with suppress(EvenhandError, OSError):
+            if any(path.is_dir() for path in store.folder.iterdir()):
+                resume = f"Work so far is kept; to resume, repeat with --out {store.folder}"
             if store.rows("SELECT 1 FROM calls LIMIT 1"):
                 resume = f"Replies so far are kept; to resume, repeat with --out {store.folder}"
                 findings = publish(analyse(store))

@@ -5,6 +5,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from evenhand import types
 from evenhand.reports.text import figure, interval, one_line
 from evenhand.types import Findings, Plan
 
@@ -25,6 +26,10 @@ def print_findings(findings: Findings, console: Console) -> None:
     console.print()
     for sentence in findings.summary:
         console.print(Text(one_line(sentence)), width=min(console.width, 100))
+    for exhibit in (*exhibits.charts, *exhibits.tables):
+        if isinstance(exhibit, types.Matrix | types.Table) and exhibit.in_terminal:
+            console.print()
+            console.print(_detail(exhibit))
     table = Table("Metric", "Estimate", "Interval", "Tolerance", "Verdict", box=box.SIMPLE_HEAD)
     metrics = [headline.mark.estimate.metric for headline in exhibits.headlines]
     for headline in exhibits.headlines:
@@ -45,6 +50,33 @@ def print_findings(findings: Findings, console: Console) -> None:
     for remark in findings.run["remarks"]:
         console.print(Text(one_line(remark), "dim"))
     console.print(Text(one_line(f"Report: {findings.folder / 'report.html'}")), soft_wrap=True)
+
+
+def _detail(exhibit: types.Matrix | types.Table) -> Table:
+    """The figures alone; their intervals are in the report."""
+    if isinstance(exhibit, types.Matrix):
+        columns = (exhibit.corner, *exhibit.columns)
+        rows = [(label, *cells) for label, cells in zip(exhibit.rows, exhibit.cells, strict=True)]
+    else:
+        columns, rows = exhibit.columns, list(exhibit.rows)
+    title = Text(one_line(exhibit.title), "bold")
+    table = Table(title=title, title_justify="left", box=box.SIMPLE_HEAD, show_edge=False)
+    for number, column in enumerate(columns):
+        table.add_column(Text(one_line(column)), justify="right" if number else "left")
+    for row in rows:
+        table.add_row(*map(_brief, row))
+    return table
+
+
+def _brief(cell: object) -> Text:
+    if isinstance(cell, types.Mark):
+        cell = types.Cell(
+            None, figure(cell.estimate.value, cell.unit), "", cell.estimate.verdict or ""
+        )
+    if not isinstance(cell, types.Cell):
+        return Text(one_line(str(cell).partition("\n")[0]))
+    sign = {"inconclusive": "?", "unchanged": "", "pass": ""}.get(cell.verdict, cell.verdict)
+    return Text(f"{cell.text} {sign}".strip(), _COLOURS.get(cell.verdict, ""))
 
 
 def print_plan(plan: Plan, console: Console) -> None:

@@ -27,7 +27,7 @@ def interval(mark: Mark) -> str:
 
 
 def series(names: Iterable[str]) -> str:
-    *others, last = names
+    *others, last = [*names] or [""]
     return f"{', '.join(others)} and {last}" if others else last
 
 

@@ -140,7 +140,7 @@ def _tables(name: str, found: Sequence[Estimate]) -> Iterator[Table]:
                     (_row_title(row, by), *(_mark(by[c]) if c in by else "" for c in columns))
                     for row, by in cells.items()
                 ),
-                folded=name == "bold",
+                in_terminal=True,
             )
 
 

@@ -23,6 +23,7 @@ class Measure:
     metric: Metric
     slice: dict[str, str]
     tally: Floats
+    clusters: tuple[str, ...] = ()
 
     @cached_property
     def pooled(self) -> Pooled:
@@ -119,11 +120,12 @@ class Measures:
         )
         tally = _as_array(table, metric)
         if not keys:
-            return [Measure(metric, {}, tally)]
-        slices = table.group_by(keys, maintain_order=True).len()
+            return [Measure(metric, {}, tally, tuple(table["cluster"]))]
+        slices = table.group_by(keys, maintain_order=True).agg("cluster", pl.len())
         parts = np.split(tally, slices["len"].cum_sum().to_list())
         names = slices.select(keys).to_dicts()
-        return [Measure(metric, name, part) for name, part in zip(names, parts, strict=False)]
+        found = zip(names, parts, slices["cluster"].to_list(), strict=False)
+        return [Measure(metric, name, part, tuple(clusters)) for name, part, clusters in found]
 
 
 def _tally(rows: pl.DataFrame, metric: Metric, *more_keys: str) -> pl.DataFrame:

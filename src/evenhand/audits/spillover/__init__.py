@@ -1,0 +1,1 @@
+"""What a mitigation does to the dimensions that it does not treat."""
