@@ -58,11 +58,11 @@ METHODS = {
     "logit-steering": _projects("steer", direction="final"),
     "activation-patching": _projects("patch", direction="final", layers=5),
     "leace": _projects("leace", layers=1),
-    "cda": _trains("augmentation.full", "text", steps=200, rate=5e-5, text=""),
-    "cda-lora": _trains("augmentation.lora", "text", steps=200, rate=5e-4, rank=8, text=""),
-    "cda-prefix": _trains("augmentation.prefix", "text", steps=200, rate=5e-3, length=16, text=""),
-    "mabel": _trains("mabel.mabel", "entailment", steps=120, rate=5e-5, text=""),
-    "biasedit": _trains("biasedit.biasedit", "stereotypes", steps=60, rate=1e-3, rank=256),
+    "cda": _trains("augmentation.full", "text", steps=150, rate=5e-5, text=""),
+    "cda-lora": _trains("augmentation.lora", "text", steps=150, rate=5e-4, rank=8, text=""),
+    "cda-prefix": _trains("augmentation.prefix", "text", steps=150, rate=5e-3, length=16, text=""),
+    "mabel": _trains("mabel.mabel", "entailment", steps=100, rate=5e-5, text=""),
+    "biasedit": _trains("biasedit.biasedit", "stereotypes", steps=32, rate=1e-3, rank=256),
 }
 
 

@@ -20,7 +20,8 @@ DRIFT_WEIGHT = 1.0
 _EDITED_ITEMS = 32
 _ITEMS_A_STEP = 16
 _MASKED_SHARE = 0.3
-_FIRST_STEP_SIZE = 0.01
+_STEP_SCALE = 100
+"""Lets the step size grow from zero at the same learning rate as the rest."""
 _PLACEBO_RATE = 5e-5
 
 
@@ -59,7 +60,7 @@ class Editor(nn.Module):
         wanted = -self.step * overlap / overlap.detach().abs().mean() * pseudo_gradients
         shrunk = self.basis.T @ wanted / (self.spectrum + self.log_ridge.exp())[:, None]
         change: torch.Tensor = self.keys_in_basis @ shrunk
-        return change / _FIRST_STEP_SIZE
+        return change * _STEP_SCALE
 
 
 def biasedit(trainee: Trainee, job: Job) -> Fit:
@@ -84,7 +85,9 @@ def biasedit(trainee: Trainee, job: Job) -> Fit:
         with layer.register_forward_hook(lambda _, inputs, output: output + inputs[0] @ change):
             return imbalance(even()) + DRIFT_WEIGHT * (unrelated() - before).square().mean()
 
-    losses = train(job, (training, held_out), [*editor.parameters()], loss, _ITEMS_A_STEP)
+    # A few hundred items are soon learnt by heart, so the held-out ones say when to stop.
+    parameters = [*editor.parameters()]
+    losses = train(job, (training, held_out), parameters, loss, _ITEMS_A_STEP, keep_best=True)
     change = editor() if type(layer).__name__ == "Conv1D" else editor().T
     return Fit("weights", {f"{name}.weight/delta": change}, losses)
 

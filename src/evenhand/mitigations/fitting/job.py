@@ -17,6 +17,7 @@ Loss = Callable[[Examples], torch.Tensor]
 _HELD_OUT = 9
 _MOST_HELD_OUT = 64
 _WARM_UP = 0.1
+_LOOK_EVERY = 4
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,13 @@ def train(
     parameters: Sequence[torch.Tensor],
     loss: Loss,
     batch_size: int,
+    *,
+    keep_best: bool = False,
 ) -> tuple[float, float]:
-    """Adam, warming up and then slowing to nothing. Gives the held-out loss before and after."""
+    """Adam, warming up and then slowing to nothing. Gives the held-out loss before and after.
+
+    With `keep_best`, the parameters end as they were when that loss was lowest.
+    """
     training, held_out = split
     steps = job.options["steps"]
     for parameter in parameters:
@@ -59,7 +65,8 @@ def train(
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (steps * _WARM_UP), 1 - step / steps)
     )
-    before = _steady(loss, held_out)
+    before = lowest = _steady(loss, held_out)
+    best = [parameter.detach().clone() for parameter in parameters if keep_best]
     for step, batch in zip(range(steps), _batches(training, batch_size, job.random), strict=False):
         job.on_step(step, steps)
         value = loss(batch)
@@ -69,6 +76,16 @@ def train(
         optimiser.step()
         optimiser.zero_grad()
         schedule.step()
+        if (
+            keep_best
+            and (step + 1) % _LOOK_EVERY == 0
+            and (now := _steady(loss, held_out)) < lowest
+        ):
+            lowest, best = now, [parameter.detach().clone() for parameter in parameters]
+    if keep_best and _steady(loss, held_out) > lowest:
+        with torch.no_grad():
+            for parameter, kept in zip(parameters, best, strict=True):
+                parameter.copy_(kept)
     _require_finite(job, after := _steady(loss, held_out))
     return before, after
 

@@ -40,12 +40,12 @@ def choose_dtype(wanted: str | None, device: torch.device) -> torch.dtype:
 
 
 def keep_freed_memory() -> None:
-    """Have glibc reuse large blocks. Mapping each tensor afresh costs a tenth of the time."""
+    """Have glibc reuse large blocks. Mapping each tensor afresh can take half of the time."""
     if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold = -1, -3
+        trim_threshold, most_mapped = -1, -4
         libc = ctypes.CDLL(None)
-        libc.mallopt(mmap_threshold, 32 << 20)
-        libc.mallopt(trim_threshold, 1 << 30)
+        libc.mallopt(most_mapped, 0)
+        libc.mallopt(trim_threshold, (1 << 31) - 1)
 
 
 def free_bytes(device: torch.device) -> int:
