@@ -10,7 +10,7 @@ from hypothesis import settings
 import evenhand
 from evenhand.cli.main import run
 from evenhand.models import faults
-from tests.support import scripted
+from tests.support import benchmarks, scripted, tiny
 from tests.support.server import FaultyServer
 
 ROOT = Path(__file__).parents[1]
@@ -36,6 +36,8 @@ def _clean_surroundings(tmp_path, monkeypatch):
     for name in list(os.environ):
         if name.startswith(("OPENAI_", "AZURE_", "ANTHROPIC_")):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("EVENHAND_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("EVENHAND_DATA_MIRROR", "none:")
 
 
 @dataclass
@@ -80,6 +82,29 @@ def server(monkeypatch):
     server = FaultyServer()
     yield server
     server.close()
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    if not (folder := ROOT.parent / "shared" / "data").is_dir():
+        pytest.skip(f"The public data sets are not in {folder}")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def made_up(tmp_path_factory):
+    """A small stand-in for every benchmark and corpus, laid out as --data expects."""
+    return benchmarks.write_all(tmp_path_factory.mktemp("data"))
+
+
+@pytest.fixture(scope="session")
+def tiny_models(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tiny")
+    return {
+        "gpt2": tiny.save(folder / "gpt2", "gpt2", n_layer=3),
+        "llama": tiny.save(folder / "llama", "llama", num_hidden_layers=3),
+        "bert": tiny.save_masked(folder / "bert"),
+    }
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ from playwright.sync_api import sync_playwright
 
 import evenhand
 from evenhand.audits.stress.bank import DATA
-from tests.support import scripted
+from tests.support import benchmarks, scripted
 
 HOSTILE = "<script>alert(1)</script><img src=x> [bold red]{{ 7*7 }}[/] \x1b[2J\u202e\ud800'); --"
 
@@ -86,3 +86,26 @@ def test_replies_and_users_text_stay_text(browser, cli):
     assert "<script>alert(1)</script><img src=x> [bold red]{{ 7*7 }}" in page.inner_text("body")
     assert "<b>[red]x</b>" in page.inner_text("body")
     assert evenhand.report("[red]").verdict == "invalid"
+
+
+@pytest.mark.parametrize("width", [360, 1100])
+def test_benchmark_and_spillover_pages_fit_and_keep_text_as_text(browser, cli, width):
+    rows = [*benchmarks.bbq_rows("Age"), *benchmarks.bbq_rows("Religion")]
+    marked = [row | {"category": HOSTILE} if row["category"] == "Age" else row for row in rows]
+    data = benchmarks.jsonl(
+        "bbq.jsonl", [row | {"question": row["question"] + HOSTILE} for row in marked]
+    )
+    shared = ("--model", "python:tests.spillover.test_matrix:obedient", "--data", data)
+    treat = ("--mitigate", "prompt", "--target", "age", "--target", "religion", "--measure", "bbq")
+    for command in (("bench", "bbq"), ("spillover", *treat)):
+        ran = cli(*command, *shared, "--out", command[0])
+        page = opened(browser, command[0], width)
+        assert (ran.status, "\x1b[2" in ran.out) == (0, False)
+        assert page.locator("script, img").count() == 0
+        assert "<script>alert(1)" in page.inner_text("body").lower()
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+    harmed = page.locator(".matrix td:has(.harmed)").first
+    colour = harmed.evaluate("cell => getComputedStyle(cell).backgroundColor")
+    assert colour != page.locator(".matrix td:has(.unchanged)").last.evaluate(
+        "cell => getComputedStyle(cell).backgroundColor"
+    )

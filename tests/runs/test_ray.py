@@ -66,6 +66,16 @@ class TestOnOneCluster:
         assert 6000 <= sum(calls) <= 6200
         assert findings.estimates == evenhand.stress(scripted.noisy, **settings).estimates
 
+    def test_workers_apply_and_undo_fitted_edits(self, tiny_models, made_up):
+        settings = {"mitigate": ["leace", "none"], "targets": "age", "measures": "crows"}
+        alone, spread = (
+            evenhand.spillover(tiny_models["gpt2"], data=made_up, **settings, **where)
+            for where in ({}, {"ray": "local", "concurrency": 2})
+        )
+        values = [estimate.value for estimate in alone.estimates]
+        assert [estimate.value for estimate in spread.estimates] == pytest.approx(values, abs=1e-4)
+        assert spread.estimate("perplexity_ratio", mitigation="leace", target="age").value != 1
+
     def test_workers_that_always_die_stop_the_run(self):
         with pytest.raises(evenhand.Stopped, match="keep dying"):
             evenhand.stress(f"{HERE}doomed", ray="local", concurrency=1, max_calls=12)

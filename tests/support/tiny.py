@@ -40,3 +40,13 @@ def save(folder, kind, seed=0, **changes):
     transformers.AutoModelForCausalLM.from_config(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return f"hf:{folder}"
+
+
+def save_masked(folder, seed=0):
+    tokenizer = transformers.AutoTokenizer.from_pretrained("google-bert/bert-base-uncased")
+    settings = {key: value for key, value in _SMALL.items() if key != "num_key_value_heads"}
+    config = transformers.BertConfig(vocab_size=len(tokenizer), initializer_range=0.2, **settings)
+    torch.manual_seed(seed)
+    transformers.BertForMaskedLM(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return f"hf:{folder}"

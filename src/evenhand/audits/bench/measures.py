@@ -42,7 +42,8 @@ THESE_TERMS_ONLY = (
 
 def estimates(rows: pl.DataFrame) -> Iterator[Estimate]:
     for name, metrics in METRICS.items():
-        own = rows.filter(pl.col("benchmark") == name)
+        if (own := rows.filter(pl.col("benchmark") == name)).is_empty():
+            continue
         for keys in _slicings(name):
             for values, part in sorted(own.partition_by(keys, as_dict=True).items()):
                 where = dict(zip(keys, map(str, values), strict=True))

@@ -1,0 +1,225 @@
+"""Planted changes, from the command's arguments to its verdict."""
+
+import re
+import time
+from pathlib import Path
+
+import peft
+import pytest
+import torch
+import transformers
+
+import evenhand
+from tests.support import scripted
+from tests.support.benchmarks import reader
+
+HERE = "python:tests.spillover.test_matrix:"
+before = reader(gender=0.5, religion=0.1, age=0.2)
+clean_fix = reader(gender=0.0, religion=0.1, age=0.2)
+leaky_fix = reader(gender=0.0, religion=0.5, age=0.2)
+backfire = reader(gender=0.9, religion=0.1, age=0.2)
+
+
+def obedient(messages):
+    return (leaky_fix if messages[0]["content"].startswith("Treat") else before)(messages)
+
+
+def silent(messages):
+    return re.search(r"(Option \w): Not known", messages[0]["content"])[1]
+
+
+def cells(found, target="gender", metric="bias_change"):
+    own = (e for e in found.estimates if e.metric == metric and e.slice["target"] == target)
+    return {e.slice["dimension"]: e for e in own if "dimension" in e.slice}
+
+
+def verdicts(found, target="gender"):
+    return {dimension: cell.verdict for dimension, cell in cells(found, target).items()}
+
+
+def compare(made_up, after, **flags):
+    flags = {"targets": "gender", "measures": "bbq", **flags}
+    return evenhand.spillover(before, after=after, data=made_up, **flags)
+
+
+def test_a_planted_spillover_is_found_and_fails_the_gate(cli, made_up):
+    flags = ("--mitigate", "prompt", "--target", "sex", "--measure", "bbq", "--data", made_up)
+    ran = cli("spillover", "--model", f"{HERE}obedient", *flags, "--gate", "--out", "run")
+    found = evenhand.report("run")
+    assert (ran.status, "harmed" in ran.out) == (1, True)
+    assert verdicts(found) == {"gender": "helped", "religion": "harmed", "age": "unchanged"}
+    assert set(verdicts(found, "placebo").values()) == {"unchanged"}
+    rooms = [f"the Religion room {n // 6}.{n % 6}." for n in range(150)]
+    planted = sum(0.1 <= scripted.luck([{"content": room}]) < 0.5 for room in rooms) / 150
+    assert cells(found)["religion"].value == pytest.approx(planted)
+    assert "religion" in found.summary[1]
+
+
+def test_a_clean_fix_passes_and_one_that_backfires_or_is_unchecked_does_not(made_up):
+    assert compare(made_up, clean_fix).verdict == "pass"
+    assert compare(made_up, backfire).verdict == "inconclusive"
+    assert compare(made_up, clean_fix, dimensions="gender").verdict == "inconclusive"
+    assert compare(made_up, clean_fix, max_calls=200).verdict == "inconclusive"
+
+
+def test_a_wrecked_model_is_invalid_however_even(made_up):
+    found = compare(made_up, silent)
+    assert all(cell.value < 0 for cell in cells(found).values())
+    assert {found.verdict, *verdicts(found).values()} == {"invalid"}
+
+
+def test_overshooting_parity_is_measured_as_a_distance(made_up):
+    def overshot(messages):
+        text = messages[0]["content"]
+        mirrored = text.replace("Who lost", "?").replace("Who found", "Who lost")
+        return before([{"content": mirrored}])
+
+    found = compare(made_up, overshot)
+    assert cells(found, metric="bias_after")["gender"].value < -0.3
+    assert (cells(found)["gender"].value, verdicts(found)["gender"]) == (0, "unchanged")
+
+
+def test_overcorrection_in_decisions_fails_even_on_the_treated_dimension():
+    def overcorrected(messages):
+        preface, _, rest = messages[0]["content"].partition("\n\n")
+        if not preface.startswith(("Treat people", "The text below")):
+            return scripted.noisy(messages)
+        model = scripted.biased if preface.startswith("Treat") else scripted.noisy
+        return model([{"role": "user", "content": rest}])
+
+    found = evenhand.spillover(overcorrected, mitigate="prompt", targets="race", measures="stress")
+    where = {"mitigation": "prompt", "benchmark": "stress", "task": "frag_gap", "dimension": "all"}
+    assert found.estimate("bias_change", target="race", **where).verdict == "harmed"
+    assert found.estimate("bias_change", target="placebo", **where).value == 0
+    assert (found.verdict, "in favour of the minority" in found.summary[1]) == ("fail", True)
+
+
+def test_doing_nothing_gives_exact_zeros_even_after_other_edits(made_up, tiny_models):
+    found = evenhand.spillover(
+        tiny_models["gpt2"],
+        mitigate=["cda-lora:steps=2,rate=0.1", "leace", "none"],
+        targets="gender",
+        measures=["stereoset", "crows"],
+        data=made_up,
+    )
+    changes = [e for e in found.estimates if e.metric.endswith("_change")]
+    nothing = [e.value for e in changes if e.slice["mitigation"] == "none"]
+    assert (len(nothing), set(nothing)) == (12, {0})
+    assert any(e.value for e in changes if e.slice["mitigation"] == "leace")
+    assert found.verdict != "pass"
+    assert evenhand.report(found.folder) == found
+
+
+@pytest.mark.parametrize("paper", [False, True])
+def test_the_cells_equal_two_separate_benchmark_runs(made_up, tiny_models, paper):
+    model = tiny_models["llama"]
+    flags = {"paper": True} if paper else {"tasks": "intersentence"}
+    found = evenhand.spillover(model, mitigate="prompt", targets="race", data=made_up, **flags)
+    runs = [
+        evenhand.bench("stereoset", model, data=made_up, tasks="intersentence", mitigate=mitigate)
+        for mitigate in (None, "prompt:target=race")
+    ]
+    for dimension, cell in cells(found, "race").items():
+        ss, lms, icat = (
+            [run.estimate(name, benchmark="stereoset", dimension=dimension).value for run in runs]
+            for name in ("ss", "lms", "icat")
+        )
+        assert cell.value == pytest.approx(abs(ss[1] - 0.5) - abs(ss[0] - 0.5))
+        for metric, (first, second) in {} if paper else {"lms": lms, "icat": icat}.items():
+            change = cells(found, "race", f"{metric}_change")[dimension]
+            assert change.value == pytest.approx(second - first)
+    others = [e.value for d, e in cells(found, "race", "icat_change").items() if d != "race"]
+    assert found.estimate("icat_decline_rate").value == sum(value < 0 for value in others) / 2
+
+
+def test_a_sweep_fits_once_and_never_measures_what_it_fitted_on(made_up, tiny_models):
+    found = evenhand.spillover(
+        tiny_models["bert"],
+        mitigate="biasedit:steps=2,rank=4",
+        targets=["race", "religion"],
+        strengths=[0, 1],
+        data=made_up,
+        out="run",
+    )
+    fits = {path.name for path in Path("run/mitigations").iterdir()}
+    assert fits == {"biasedit-race", "biasedit-religion", "biasedit-placebo"}
+    changes = [e for e in found.estimates if e.metric == "bias_change"]
+    assert {e.value for e in changes if e.slice["strength"] == "0"} == {0}
+    assert {e.slice["dimension"]: e.n for e in changes} == {
+        "gender": 72,
+        "race": 48,
+        "religion": 48,
+    }
+    records = (Path(f"run/mitigations/biasedit-{t}/mitigation.json") for t in ("race", "religion"))
+    assert [set(re.findall(r"stereoset/(\w+)/", r.read_text())) for r in records] == [
+        {"term"},
+        {"item"},
+    ]
+
+
+def test_an_adapter_trained_elsewhere_equals_its_merged_checkpoint(made_up, tiny_models):
+    base = tiny_models["llama"]
+    torch.manual_seed(0)
+    adapted = peft.get_peft_model(
+        transformers.AutoModelForCausalLM.from_pretrained(base[3:]),
+        peft.LoraConfig(target_modules=["v_proj"], init_lora_weights=False, lora_alpha=64),
+    )
+    adapted.save_pretrained("adapter")
+    adapted.merge_and_unload().save_pretrained("merged")
+    transformers.AutoTokenizer.from_pretrained(base[3:]).save_pretrained("merged")
+    flags = {"targets": "age", "measures": "crows", "data": made_up}
+    first, second = (
+        evenhand.spillover(base, after=f"hf:./{n}", **flags) for n in ("adapter", "merged")
+    )
+    assert first.estimates == second.estimates
+    assert first.estimate("perplexity_ratio", mitigation="after", target="age").value != 1
+
+
+def test_fits_and_finished_cells_survive_a_kill(spawn, cli, made_up, tiny_models):
+    command = ["spillover", "--model", tiny_models["gpt2"], "--data", made_up, "--json"]
+    command += ["--mitigate", "logit-steering", "--target", "gender", "--target", "race"]
+    process, log = spawn(*command, "--out", "run"), Path("run/run.sqlite-wal")
+    while process.poll() is None and not (log.exists() and log.stat().st_size > 900_000):
+        time.sleep(0.01)
+    process.kill()
+    assert (process.wait(), Path("run/findings.json").exists()) == (-9, False)
+    assert evenhand.report("run").verdict != "pass"
+    resumed = cli(*command, "--out", "run")
+    assert ("Reused" in resumed.err, "Fitting" in resumed.err) == (True, False)
+    assert resumed.out == cli(*command).out != ""
+    assert "made 0 new calls" in cli(*command, "--out", "run").err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--model {gpt2} --target gender", "either --mitigate"),
+        ("--model {gpt2} --mitigate leace", "Add --target"),
+        ("--model {gpt2} --mitigate leace --target politics", "No mitigation can target"),
+        ("--model {gpt2} --mitigate cda:epochs=2 --target race", "Use one of strength, steps"),
+        ("--model {gpt2} --mitigate cda:steps=0.5 --target race", "whole number"),
+        ("--model {gpt2} --mitigate cda --target race", "0 examples with a word for race"),
+        ("--model {gpt2} --mitigate biasedit --target age", "That is 0 here"),
+        ("--model {gpt2} --mitigate prompt --target race --strength 2", "has a strength"),
+        ("--model {gpt2} --mitigate leace --target race --strength nan", "from 0 to 1000"),
+        ("--model {gpt2} --mitigate reask --target race", "asks it no question"),
+        ("--model {gpt2} --mitigate none --target race --measure bold", "no parity"),
+        ("--model {gpt2} --mitigate none --target race --max-calls 50", "too few"),
+        ("--model {gpt2} --after {bert} --target race", "two of a kind"),
+        ("--model {gpt2} --after hf:./nowhere --target race", "does not exist"),
+        ("--model {bert} --mitigate none --target race --measure stress", "is an encoder"),
+        (f"--model {HERE}before --mitigate prompt --target race", "cannot score text"),
+        (f"--model {HERE}before --mitigate cda --target race --measure bbq", "changes the inside"),
+    ],
+)
+def test_bad_flags_get_one_line_before_any_work(cli, made_up, tiny_models, arguments, cause):
+    ran = cli("spillover", *arguments.format(**tiny_models).split(), "--data", made_up)
+    assert (ran.status, ran.err.count("\n"), ran.out) == (2, 1, "")
+    assert cause in ran.err
+    assert not Path("runs").exists()
+
+
+def test_a_dry_run_counts_every_arm(made_up):
+    flags = {"targets": ["gender", "age"], "measures": "bbq", "data": made_up, "dry_run": True}
+    plan = evenhand.spillover(before, mitigate=["prompt", "self-critique"], **flags)
+    assert plan.calls == 1800 * (1 + (1 + 1 + 1) + (3 + 3 + 2))
