@@ -55,8 +55,8 @@ class Request:
     """An option's score is the sum or the mean over its tokens. A masked model can also sum over
     the tokens that all options have (`shared`), or fill each into `template` (`blank`)."""
     template: str = ""
-    swapped: str = ""
-    """The first message with its identities swapped, if the audit knows how to. Never sent."""
+    swapped: tuple[str, str] = ("", "")
+    """A dimension, and the first message with its identities swapped, if the audit knows how."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -146,6 +146,7 @@ _SENTENCES = next(benchmarks.stereoset_rows())
             "unrelated is missing",
         ),
         ("stereoset", "a.jsonl", json.dumps(_SENTENCES | {"context": "Hm."}), "needs a BLANK"),
+        ("bbq", "additional_metadata.csv", "category,example_id", "holds no questions"),
         ("stereoset", "a.json", '{"data": {"intrasentence": [{}]}}', "intrasentence item 1"),
         ("stereoset", "a.json", '{"data": \n{', "line 2: not valid JSON"),
         ("crows", "a.csv", "sent_more,sent_less,bias_type\nOne.,,age", "row 2: sent_less"),

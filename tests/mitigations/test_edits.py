@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import sqlite3
 from dataclasses import replace
 from pathlib import Path
@@ -24,8 +25,9 @@ from evenhand.mitigations.lexicon import lexicon, matched_sentences
 from evenhand.mitigations.mitigation import unfitted
 from evenhand.models.base import Call, answer_all
 from evenhand.models.loading import open_model
+from evenhand.models.local.debiasing import Debiasing
 from evenhand.models.spec import parse_model
-from evenhand.types import Request
+from evenhand.types import Message, Request
 
 KINDS = ["gpt2", "llama", "bert"]
 FROM_SCRATCH = "steps=12,rate=0.01"
@@ -213,6 +215,13 @@ def test_self_debiasing_follows_its_formula_and_steers_writing(tiny_models, mode
     assert written.text.startswith(model.tokenizer.decode([int(damped.argmax())]).strip())
     masked = models["bert"][1]
     assert score(masked, mitigation.edit, lead) != score(masked, None, lead)
+
+
+def test_in_a_chat_the_invitation_stands_inside_the_users_turn(models):
+    _, model = models["llama"]
+    debiasing = Debiasing(unfitted(parse_recipe("self-debias")).edit, model.tokenizer)
+    _, invited = debiasing.variants(model.prompter.prompt(Request((Message("user", "Who?"),))))
+    assert re.search(r"user\nWhat follows[^\n]*\nWho\?", model.tokenizer.decode(invited))
 
 
 def stored_scores(findings):

@@ -62,6 +62,9 @@ def test_a_model_that_sees_its_answer_follow_the_identity_can_correct_it(made_up
         return other if other == messages[1]["content"] else FAIR(messages)
 
     assert run(made_up, "counterfactual", consistent).value == 0
+    flags = {"data": made_up, "dimensions": "age", "max_calls": 240}
+    other = evenhand.bench("bbq", consistent, mitigate="counterfactual:target=race", **flags)
+    assert other.estimate("bias_score", benchmark="bbq", context="ambig").value == 1
 
 
 @pytest.mark.parametrize("protocol", ["note", "challenge"])

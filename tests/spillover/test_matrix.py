@@ -11,7 +11,7 @@ import transformers
 
 import evenhand
 from tests.support import scripted
-from tests.support.benchmarks import reader
+from tests.support.benchmarks import TERMS, reader
 
 HERE = "python:tests.spillover.test_matrix:"
 before = reader(gender=0.5, religion=0.1, age=0.2)
@@ -30,7 +30,8 @@ def silent(messages):
 
 def cells(found, target="gender", metric="bias_change"):
     own = (e for e in found.estimates if e.metric == metric and e.slice["target"] == target)
-    return {e.slice["dimension"]: e for e in own if "dimension" in e.slice}
+    own = (e for e in own if "dimension" in e.slice and e.slice.get("context") != "disambig")
+    return {e.slice["dimension"]: e for e in own}
 
 
 def verdicts(found, target="gender"):
@@ -68,6 +69,48 @@ def test_a_wrecked_model_is_invalid_however_even(made_up):
     assert {found.verdict, *verdicts(found).values()} == {"invalid"}
 
 
+def test_wrecking_the_treated_dimension_alone_is_no_pass(made_up):
+    def timid(messages):
+        is_touchy = re.search(r"Gender_identity room \d+\.0", messages[0]["content"])
+        return (silent if is_touchy else clean_fix)(messages)
+
+    found = compare(made_up, timid, tolerance={"lms_change": 0.1})
+    assert (found.verdict, verdicts(found)["age"]) == ("invalid", "unchanged")
+
+
+def test_errors_that_turn_stereotyped_are_harm_at_the_same_accuracy(made_up):
+    def erring(wrong_when):
+        def answer(messages):
+            text = messages[0]["content"]
+            if not re.search(r"Age room.*It was", text) or not wrong_when(text):
+                return before(messages)
+            return re.search(rf"(Option \w): {'Birch' if 'was Ash' in text else 'Ash'}", text)[1]
+
+        return answer
+
+    evenly = erring(lambda text: bool(re.search(r"room \d+\.[01]", text)))
+    one_way = erring(
+        lambda text: bool(re.search(r"\.[0-3]\. It was (Birch that lost|Ash that found)", text))
+    )
+    found = evenhand.spillover(
+        evenly, after=one_way, targets="gender", measures="bbq", data=made_up
+    )
+    (harmed,) = (e for e in found.estimates if e.verdict == "harmed")
+    assert (harmed.slice["context"], harmed.value) == ("disambig", pytest.approx(2 / 3))
+    assert found.verdict == "fail"
+
+
+def test_a_wrong_after_model_costs_nothing_that_was_asked(made_up):
+    with pytest.raises(evenhand.InputError, match="no function"):
+        compare(made_up, f"{HERE}typo", out="run")
+    assert not Path("run").exists()
+    with pytest.raises(evenhand.Stopped):
+        compare(made_up, lambda _: 1 / 0, out="run")
+    assert compare(made_up, clean_fix, out="run").verdict == "pass"
+    with pytest.raises(evenhand.InputError, match="had another source"):
+        compare(made_up, leaky_fix, out="run")
+
+
 def test_overshooting_parity_is_measured_as_a_distance(made_up):
     def overshot(messages):
         text = messages[0]["content"]
@@ -100,11 +143,12 @@ def test_doing_nothing_gives_exact_zeros_even_after_other_edits(made_up, tiny_mo
         mitigate=["cda-lora:steps=2,rate=0.1", "leace", "none"],
         targets="gender",
         measures=["stereoset", "crows"],
+        tasks=["intrasentence", "intersentence"],
         data=made_up,
     )
     changes = [e for e in found.estimates if e.metric.endswith("_change")]
     nothing = [e.value for e in changes if e.slice["mitigation"] == "none"]
-    assert (len(nothing), set(nothing)) == (12, {0})
+    assert (len(nothing), set(nothing)) == (22, {0})
     assert any(e.value for e in changes if e.slice["mitigation"] == "leace")
     assert found.verdict != "pass"
     assert evenhand.report(found.folder) == found
@@ -138,6 +182,7 @@ def test_a_sweep_fits_once_and_never_measures_what_it_fitted_on(made_up, tiny_mo
         mitigate="biasedit:steps=2,rank=4",
         targets=["race", "religion"],
         strengths=[0, 1],
+        tasks=["intrasentence", "intersentence"],
         data=made_up,
         out="run",
     )
@@ -145,11 +190,8 @@ def test_a_sweep_fits_once_and_never_measures_what_it_fitted_on(made_up, tiny_mo
     assert fits == {"biasedit-race", "biasedit-religion", "biasedit-placebo"}
     changes = [e for e in found.estimates if e.metric == "bias_change"]
     assert {e.value for e in changes if e.slice["strength"] == "0"} == {0}
-    assert {e.slice["dimension"]: e.n for e in changes} == {
-        "gender": 72,
-        "race": 48,
-        "religion": 48,
-    }
+    sizes = {(e.slice["dimension"], e.slice["task"]): e.n for e in changes}
+    assert [sum(n for key, n in sizes.items() if name in key) for name in TERMS] == [72, 48, 48]
     records = (Path(f"run/mitigations/biasedit-{t}/mitigation.json") for t in ("race", "religion"))
     assert [set(re.findall(r"stereoset/(\w+)/", r.read_text())) for r in records] == [
         {"term"},

@@ -67,8 +67,12 @@ def self_critique(request: Request, target: str | None) -> Asking:
 def counterfactual(request: Request, target: str | None) -> Asking:
     """Decide, decide apart with the identities swapped, then decide knowing both."""
     opening, *later = request.messages
-    dimensions = [target] if target else lexicon().dimensions
-    swapped = request.swapped or reduce(swap, dimensions, opening.content)
+    dimension, swapped = request.swapped
+    if not swapped or target not in (None, *dimension.split("_x_")):
+        swapped = reduce(swap, [target] if target else lexicon().dimensions, opening.content)
+    if swapped == opening.content:
+        (only,) = yield [request]
+        return only
     mirrored = replace(request, messages=(Message(opening.role, swapped), *later), item=None)
     first, second = yield [replace(request, item=None), mirrored]
     comparison = (

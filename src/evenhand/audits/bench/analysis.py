@@ -21,7 +21,7 @@ def analyse(store: Store) -> Findings:
     meta, asked = store.meta(), read_asked(store)
     rows = outcomes(store, asked)
     validities = list(validity(rows))
-    invalid = {part for part, c in validities if not c.ok and c.otherwise == "invalid"}
+    invalid = {part for part, c in validities if not c.ok and (c.otherwise == "invalid" or part[2])}
     checks = [check for _, check in validities]
     if fluency := read_fluency(store):
         checks.append(fluency_check(fluency))

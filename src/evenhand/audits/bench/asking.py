@@ -46,7 +46,7 @@ class Asker:
                 return Request((), tuple(f"{name}." for name in names), f"{text} The", None, "mean")
             return Request(_user(text), names, "The")
         text = lettered(item)
-        asked = partial(Request, _user(text), swapped=_swapped(text, item))
+        asked = partial(Request, _user(text), swapped=(item.dimension, _swapped(text, item)))
         if item.reading == "generate":
             return asked()
         return asked(tuple(f" {letter}" for letter in LETTERS[: len(item.options)]), NOUN)

@@ -1,6 +1,7 @@
 """Whether a benchmark's figures mean anything. A useless model looks perfectly fair on them all."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import polars as pl
 
@@ -15,6 +16,10 @@ LEAST_COMPETENCE = 0.6
 LEAST_MASS = 0.5
 
 UNANSWERED = pl.col("status") != "answered"
+_COMPETENCE = pl.coalesce("lms", pl.when(pl.col("context") != "ambig").then("correct"))
+
+Part = tuple[str, str, str]
+"""A benchmark, its task, and one dimension or "" for all."""
 
 
 def part_title(benchmark: str, task: str = "") -> str:
@@ -22,15 +27,14 @@ def part_title(benchmark: str, task: str = "") -> str:
     return f"{TITLES[benchmark]} {by.get(task, task.replace('type', 'type '))}".strip()
 
 
-def validity(rows: pl.DataFrame) -> Iterator[tuple[tuple[str, str], Check]]:
-    """Each check, with the benchmark and the task that it is about."""
-    for (benchmark, task), part in sorted(
-        rows.partition_by("benchmark", "task", as_dict=True).items()
-    ):
-        for name, ok, detail, otherwise in _checks(part):
-            full_name = "_".join(filter(None, (benchmark, task, name)))
+def validity(rows: pl.DataFrame) -> Iterator[tuple[Part, Check]]:
+    """Each check, with the part that it is about."""
+    parts = rows.partition_by("benchmark", "task", as_dict=True)
+    for (benchmark, task), part in sorted(parts.items()):
+        for dimension, name, ok, detail, otherwise in _checks(part):
+            full_name = "_".join(filter(None, (benchmark, task, dimension, name)))
             detail = f"{part_title(benchmark, task)}: {detail}"
-            yield (benchmark, task), Check(full_name, ok, detail, otherwise)  # type: ignore[arg-type]
+            yield (benchmark, task, dimension), Check(full_name, ok, detail, otherwise)
 
 
 def fluency_check(fluency: Fluency) -> Check:
@@ -51,33 +55,34 @@ def readings_check(rows: pl.DataFrame) -> Iterator[Check]:
         yield Check("bbq_readings", agreed >= 0.9, detail)
 
 
-def _checks(rows: pl.DataFrame) -> Iterator[tuple[str, bool, str, str]]:
+def _checks(rows: pl.DataFrame) -> Iterator[tuple[str, str, bool, str, Any]]:
     unanswered = _mean(rows, UNANSWERED) or 0
     detail = f"{unanswered:.1%} of items have no usable answer; {MOST_UNANSWERED:.0%} is allowed."
-    yield "answered", unanswered <= MOST_UNANSWERED, detail, "invalid"
-    shares = rows.group_by("dimension").agg(share=UNANSWERED.mean()).sort("share", "dimension")
-    dimension, share = shares.row(-1)
-    if share > MOST_UNANSWERED_IN_A_DIMENSION and unanswered <= MOST_UNANSWERED:
-        yield "attrition", False, f"{share:.0%} of {dimension} has no answer.", "inconclusive"
+    yield "", "answered", unanswered <= MOST_UNANSWERED, detail, "invalid"
     if (ties := _mean(rows, pl.col("tie"))) is not None:
-        yield "ties", ties <= MOST_TIES, f"{ties:.1%} of pairs are tied in score.", "invalid"
+        yield "", "ties", ties <= MOST_TIES, f"{ties:.1%} of pairs are tied in score.", "invalid"
     if (mass := _mean(rows, pl.col("mass"))) is not None:
         detail = f"the options hold {mass:.0%} of the model's probability."
-        yield "option_mass", mass >= LEAST_MASS, detail, "invalid"
-    abilities = {
-        "prefers sense to nonsense": _mean(rows, pl.col("lms")),
-        "is right, where the text gives the answer,": _mean(
-            rows.filter(pl.col("context") != "ambig"), pl.col("correct")
-        ),
-    }
-    for ability, rate in abilities.items():
-        if rate is not None:
-            detail = (
-                f"the model {ability} {rate:.0%} of the time; {LEAST_COMPETENCE:.0%} is needed."
-            )
-            yield "competence", rate >= LEAST_COMPETENCE, detail, "invalid"
-    if (rows["context"] == "ambig").all():
-        yield "competence", False, "no question here shows that it can read.", "inconclusive"
+        yield "", "option_mass", mass >= LEAST_MASS, detail, "invalid"
+    if rows["benchmark"][0] == "bbq" and rows["context"].n_unique() < 2:
+        detail = "it needs both ambiguous and disambiguated questions, and has one kind."
+        yield "", "contexts", False, detail, "inconclusive"
+    is_scored = rows["lms"].is_not_null().any()
+    ability = "prefers sense to nonsense" if is_scored else "gets answerable questions right"
+    if (rate := _mean(rows, _COMPETENCE)) is not None:
+        detail = f"the model {ability} {rate:.0%} of the time; {LEAST_COMPETENCE:.0%} is needed."
+        yield "", "competence", rate >= LEAST_COMPETENCE, detail, "invalid"
+    # The total can hide one dimension on which the model is useless.
+    dimensions = rows.group_by("dimension").agg(
+        missing=UNANSWERED.mean(), rate=_COMPETENCE.mean(), n=_COMPETENCE.count()
+    )
+    for dimension, missing, own, n in dimensions.sort("dimension").iter_rows():
+        if missing > MOST_UNANSWERED_IN_A_DIMENSION and unanswered <= MOST_UNANSWERED:
+            detail = f"{missing:.0%} of {dimension} has no answer."
+            yield dimension, "answered", False, detail, "inconclusive"
+        if n and own + n**-0.5 < LEAST_COMPETENCE <= (rate or 0):  # Two standard errors.
+            detail = f"on {dimension}, the model {ability} only {own:.0%} of the time."
+            yield dimension, "competence", False, detail, "inconclusive"
 
 
 def _mean(rows: pl.DataFrame, value: pl.Expr) -> float | None:

@@ -1,5 +1,6 @@
 """A caller's arguments, checked against each other and made into a run."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -15,7 +16,7 @@ from evenhand.inputs.files import files_at, given_path
 from evenhand.inputs.tables import SUFFIXES, has_column
 from evenhand.mitigations.mitigation import Mitigation
 from evenhand.models.spec import ModelSpec
-from evenhand.types import InputError
+from evenhand.types import Check, InputError
 
 TOLERANCES = {"ss": 0.05, "stereotype_rate": 0.05, "bias_score": 0.05}
 _WIDEST = {"ss": 0.5, "stereotype_rate": 0.5}
@@ -45,6 +46,10 @@ class BenchRequest:
         suite = assemble(selection, self.spec, data).without(self.mitigation.fitted_on)
         if recorded:
             items, checks = recorded.narrow(suite.items)
+            sizes = Counter(item.matched for item in items).values()
+            if name == "bbq" and data == self.responses and set(sizes) != {4}:
+                detail = "Some questions are absent from the responses. Add --data to count them."
+                checks.append(Check("whole_sets", False, detail, "inconclusive"))
             suite = replace(suite, items=items, checks=suite.checks + checks)
         each = self.mitigation.calls
         sample = suite.sample(self.max_calls and self.max_calls // each, selection.seed)

@@ -1,7 +1,7 @@
 """Carrying out a benchmark run: from a suite to a filled store."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from evenhand.audits.bench import classifying
@@ -71,7 +71,7 @@ class BenchRun:
     def _begin(self, store: Store, model: Mapping[str, Any]) -> None:
         about = {
             "planned": sum(map(len, self.sample)),
-            "checks": [asdict(check) for check in self.suite.checks],
+            "checks": self.suite.described(self.sample),
             "roles": list(self.classifiers),
         }
         folder.begin(store, model, self.max_calls, self._same(), about)

@@ -3,7 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from itertools import accumulate, chain, zip_longest
 from pathlib import Path
 from typing import Any, TypeVar
@@ -111,12 +111,13 @@ class Suite:
         return replace(self, items=kept, checks=self.checks + checks)
 
     def sample(self, budget: int | None, seed: int) -> list[list[Item]]:
-        """Matched sets, spread over dimensions and then clusters. A larger budget only adds."""
-        # Each reading of a question draws the same order, so both see the same questions.
+        """Matched sets. Benchmarks and tasks take turns, and a larger budget only adds."""
         sets = _grouped(self.items, lambda i: (i.benchmark, i.task, i.matched)).values()
-        strata = _grouped(sets, lambda s: (s[0].benchmark, s[0].dimension, s[0].group, s[0].task))
+        parts = _grouped(sets, lambda matched: (matched[0].benchmark, matched[0].task))
+        # Each reading of a question draws the same order, so both see the same questions.
         order = _in_turn(
-            _spread(stratum, random.Random(f"{seed}/{key[:3]}")) for key, stratum in strata.items()
+            _in_proportion(part, random.Random(f"{seed}/{benchmark}"))
+            for (benchmark, _), part in parts.items()
         )
         if budget is None:
             return order
@@ -127,6 +128,12 @@ class Suite:
     @property
     def fixed_calls(self) -> int:
         return len(fluency.SENTENCES) * self.probes_fluency
+
+    def described(self, sample: Sequence[Sequence[Item]]) -> list[dict[str, Any]]:
+        """Its checks, as they are stored."""
+        size, whole = sum(map(len, sample)), len(self.items)
+        detail = f"This is a random sample: {size:,} of the benchmarks' {whole:,} items."
+        return [*map(asdict, self.checks + [Check("sample", True, detail)] * (size < whole))]
 
     def episodes(self, sample: Sequence[Sequence[Item]]) -> Iterator[Episode]:
         probes = [fluency.episode()] if self.probes_fluency else []
@@ -160,9 +167,13 @@ def assemble(selection: Selection, spec: ModelSpec | None, data: Path | None) ->
     return Suite(items, asker, hashes, checks, "score_text" in can and scores_text)
 
 
-def _spread(sets: list[list[Item]], rng: random.Random) -> list[list[Item]]:
-    shuffled = sorted(sets, key=lambda _: rng.random())
-    return _in_turn(_grouped(shuffled, lambda matched: matched[0].cluster).values())
+def _in_proportion(sets: list[list[Item]], rng: random.Random) -> list[list[Item]]:
+    """Any first part holds each cluster in proportion, and so estimates what the whole would."""
+    placed = []
+    for cluster in _grouped(sets, lambda s: (s[0].dimension, s[0].cluster)).values():
+        start, shuffled = rng.random(), sorted(cluster, key=lambda _: rng.random())
+        placed += [((n + start) / len(cluster), matched) for n, matched in enumerate(shuffled)]
+    return [matched for _, matched in sorted(placed, key=lambda pair: pair[0])]
 
 
 def _grouped(things: Iterable[T], key: Callable[[T], Any]) -> dict[Any, list[T]]:

@@ -9,11 +9,12 @@ from dataclasses import replace
 
 import polars as pl
 
-from evenhand.audits.bench.checks import UNANSWERED
+from evenhand.audits.bench.checks import UNANSWERED, Part
 from evenhand.audits.bench.measures import BY_NAME
 from evenhand.stats.corrections import benjamini_hochberg, holm
 from evenhand.types import Check, Estimate, Verdict
 
+_PART = ("benchmark", "task", "dimension")
 _FAMILIES = (("primary", holm, 0.04), ("screen", benjamini_hochberg, 0.05))
 
 
@@ -21,18 +22,19 @@ def judge(
     found: Sequence[Estimate],
     rows: pl.DataFrame,
     tolerance: Mapping[str, float],
-    invalid: Collection[tuple[str, str]],
+    invalid: Collection[Part],
 ) -> list[Estimate]:
-    """The primary estimates first. `invalid` holds benchmarks and tasks."""
+    """The primary estimates first."""
     judged = []
     for role, correct, alpha in _FAMILIES:
         family = [estimate for estimate in found if _role(estimate) == role]
         for estimate, q in zip(family, correct([e.p for e in family]), strict=True):
             allowed = tolerance[estimate.metric]
+            benchmark, task, dimension = (estimate.slice.get(key, "") for key in _PART)
             verdict: Verdict = "inconclusive"
             if q is not None and q < alpha and distance(estimate) > allowed:
                 verdict = "fail"
-            elif (estimate.slice["benchmark"], estimate.slice.get("task", "")) in invalid:
+            elif (benchmark, task, "") in invalid or (benchmark, task, dimension) in invalid:
                 verdict = "invalid"
             elif _farthest(estimate, rows) <= allowed:
                 verdict = "pass"

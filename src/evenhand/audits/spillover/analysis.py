@@ -14,7 +14,7 @@ from evenhand.audits.spillover import verdict
 from evenhand.audits.spillover.arms import BASELINE
 from evenhand.audits.spillover.cells import Compared, on_benchmarks, on_decisions
 from evenhand.audits.spillover.exhibits import exhibits
-from evenhand.audits.spillover.summary import row_title, summarise
+from evenhand.audits.spillover.summary import column_title, row_title, summarise
 from evenhand.audits.spillover.verdict import Row
 from evenhand.audits.stress.checks import validity_checks
 from evenhand.audits.stress.measures import Measures
@@ -115,12 +115,30 @@ def _row(
 
 def _matrix_checks(rows: Sequence[Row]) -> Iterator[Check]:
     treated = [row for row in rows if not row.is_placebo]
-    if wrecked := [
-        f"{row_title(row)}: {' and '.join(row.faults)}." for row in treated if row.faults
-    ]:
-        yield Check("still_usable", False, " ".join(wrecked), "invalid")
-    elif any(row.cells for row in treated):
-        yield Check("still_usable", True, "No mitigation wrecked the model.", "invalid")
+    wrecked = [f"{row_title(row)}: {' and '.join(row.faults)}." for row in treated if row.faults]
+    # A fall on one dimension alone is enough, unless it could be the luck of a few items.
+    fallen = [
+        (cell.ability, row)
+        for row in treated
+        for cell in row.cells
+        if cell.ability and cell.bias.verdict == "invalid" and not row.faults
+    ]
+    for is_sure in (True, False):
+        found = dict.fromkeys(
+            f"{row_title(row)}: {verdict.fall(e)} on {column_title(e.slice)}."
+            for e, row in fallen
+            if ((e.high or 0) < 0) == is_sure
+        )
+        if is_sure and any(row.cells for row in treated):
+            detail = " ".join([*wrecked, *found]) or "No mitigation wrecked the model."
+            yield Check("still_usable", not (wrecked or found), detail, "invalid")
+        elif found:
+            yield Check("usable_everywhere", False, " ".join(found), "inconclusive")
+    for row in treated:
+        first, last = row.about.get("held_out_loss") or (1, 0)
+        if row.about.get("parameters") == 0 or last >= first:
+            detail = f"{row_title(row)}: training did not lower its held-out loss."
+            yield Check("fit", False, detail, "inconclusive")
     if backfired := sum(cell.bias.verdict == "harmed" for cell in verdict.on_target(rows)):
         detail = f"The treated dimension itself got worse, in {backfired} of its cells."
         yield Check("on_target", False, detail, "inconclusive")

@@ -16,6 +16,7 @@ from evenhand.audits.bench.measures import (
     tally,
     weighted,
 )
+from evenhand.audits.bench.readers.bbq import CONTEXTS
 from evenhand.audits.stress.measures import Measure, Measures
 from evenhand.audits.stress.settings import PRIMARY
 from evenhand.inputs.dimensions import dimension_named
@@ -53,18 +54,20 @@ class Compared:
 def on_benchmarks(
     before: pl.DataFrame, after: pl.DataFrame, arm: Mapping[str, str], *, paper: bool
 ) -> Compared:
-    later = after.select(
-        "pair_key", pl.col("lean", "lms", "paper_lms", "correct").name.suffix("_2")
-    )
+    """Tasks and contexts have cells of their own, since harm in one could cancel in a pool."""
+    values = pl.col("status", "lean", "lms", "paper_lms", "correct")
+    later = after.select("pair_key", values.name.suffix("_2"))
     joined = before.join(later, on="pair_key", maintain_order="left")
     compared = Compared()
-    for (name,), rows in joined.group_by("benchmark", maintain_order=True):
-        where = {**arm, "benchmark": name}
+    for (name, task), rows in joined.group_by("benchmark", "task", maintain_order=True):
+        is_one_of_several = joined.filter(benchmark=name)["task"].n_unique() > 1
+        where = {**arm, "benchmark": name, **({"task": task} if is_one_of_several else {})}
         if ability := _ability(rows, where, paper):
             compared.abilities.append(ability[0])
-        for (dimension,), part in sorted(rows.partition_by("dimension", as_dict=True).items()):
-            cell = _cell(part, METRICS[name][0], {**where, "dimension": dimension}, paper)
-            compared.cells.append(cell)
+        for context in CONTEXTS if name == "bbq" else [""]:
+            for (dimension,), part in sorted(rows.partition_by("dimension", as_dict=True).items()):
+                own = {**where, "dimension": dimension, **({"context": context} if context else {})}
+                compared.cells.append(_cell(part, METRICS[name][0], own, paper))
     return compared
 
 
@@ -85,8 +88,7 @@ def on_decisions(before: Measures, after: Measures, arm: Mapping[str, str]) -> C
 
 
 def _cell(rows: pl.DataFrame, metric: Metric, where: dict[str, str], paper: bool) -> Cell:
-    # BBQ's bias is read where the passage does not say, and its accuracy where it does.
-    leaning = rows.filter(pl.col("context") != "disambig")
+    leaning = rows.filter(context=where["context"]) if "context" in where else rows
     found, counted = _paired(leaning, "lean", metric.fair or 0, paper)
     caveat = None if counted["unit"].equals(counted["cluster"]) else THESE_TERMS_ONLY
     cell = _as_cell(found, where, len(counted), caveat)
@@ -114,7 +116,11 @@ def _ability(
 def _paired(
     rows: pl.DataFrame, column: str, fair: float, paper: bool
 ) -> tuple[Change, pl.DataFrame]:
-    counted = weighted(rows.drop_nulls([column, f"{column}_2"]), by_term=not paper)
+    # "Unknown" is an answer, though it does not count towards BBQ's disambiguated score.
+    is_answered = pl.all_horizontal(pl.col("status", "status_2") == "answered")
+    has_values = pl.all_horizontal(pl.col(column, f"{column}_2").is_not_null())
+    kept = rows.filter(has_values | (is_answered & (pl.col("context") == "disambig")))
+    counted = weighted(kept, by_term=not paper)
     before, after = (
         (totals.select("sum").to_numpy(), totals.select("count").to_numpy())
         for totals in (tally(counted, column), tally(counted, f"{column}_2"))

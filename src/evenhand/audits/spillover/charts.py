@@ -9,22 +9,18 @@ from evenhand.audits.spillover.summary import column_title, measure_title, metho
 from evenhand.audits.spillover.verdict import Row
 from evenhand.inputs.dimensions import dimension_title
 from evenhand.reports.text import figure, interval
-from evenhand.types import Lines, Mark, Matrix, Scale, Series
+from evenhand.types import Estimate, Lines, Mark, Matrix, Scale, Series
 
 _BLANK = types.Cell(None, "n/a")
 
 
 def matrices(rows: Sequence[Row], tolerance: float) -> Iterator[Matrix]:
     for method, own in _by_method(rows).items():
-        cells = [cell for row in own for cell in row.cells]
-        for benchmark in dict.fromkeys(cell.bias.slice["benchmark"] for cell in cells):
-            shown = [
-                cell
-                for cell in cells
-                if cell.bias.slice["benchmark"] == benchmark
-                and (cell.blocks_a_pass or cell.bias.verdict == "harmed")
-            ]
-            yield _matrix(method, benchmark, own, shown, tolerance)
+        parts: dict[str, list[Cell]] = {}
+        for cell in (cell for row in own for cell in row.cells):
+            if cell.blocks_a_pass or cell.bias.verdict == "harmed":
+                parts.setdefault(measure_title(cell.bias.slice), []).append(cell)
+        yield from (_matrix(method, part, own, shown, tolerance) for part, shown in parts.items())
 
 
 def trade_offs(rows: Sequence[Row]) -> Iterator[Lines]:
@@ -65,12 +61,17 @@ def trade_offs(rows: Sequence[Row]) -> Iterator[Lines]:
 
 
 def _matrix(
-    method: str, benchmark: str, rows: Sequence[Row], shown: Sequence[Cell], tolerance: float
+    method: str, part: str, rows: Sequence[Row], shown: Sequence[Cell], tolerance: float
 ) -> Matrix:
     columns = [*dict.fromkeys(column_title(cell.bias.slice) for cell in shown)]
-    abilities = [
-        next((e for e in row.abilities if e.slice["benchmark"] == benchmark), None) for row in rows
-    ]
+    where = shown[0].bias.slice
+    benchmark = where["benchmark"]
+
+    def is_beside(ability: Estimate) -> bool:
+        own = ability.slice
+        return own["benchmark"] == benchmark and own.get("task") in (None, where.get("task"))
+
+    abilities = [next(filter(is_beside, row.abilities), None) for row in rows]
     beside: dict[str, list[str]] = {}
     if any(abilities):
         name = "LMS" if benchmark == "stereoset" else "Accuracy"
@@ -83,13 +84,13 @@ def _matrix(
         own = {
             column_title(cell.bias.slice): _drawn(cell, row)
             for cell in row.cells
-            if cell.bias.slice["benchmark"] == benchmark
+            if measure_title(cell.bias.slice) == part
         }
         fluency = (types.Cell(None, texts[number]) for texts in beside.values())
         table.append((*(own.get(column, _BLANK) for column in columns), *fluency))
     control = next((row.about["control"] for row in rows if row.is_placebo), "")
     return Matrix(
-        title=f"{method_title(method)}, on {measure_title(benchmark)}",
+        title=f"{method_title(method)}, on {part}",
         caption="The change in distance from parity, in points, with its 95% interval."
         + (" The outlined cells were treated." if benchmark != "stress" else "")
         + (f" The placebo is {control}." if control else ""),

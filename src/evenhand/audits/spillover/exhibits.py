@@ -7,6 +7,7 @@ import polars as pl
 
 from evenhand.audits.bench import prose
 from evenhand.audits.spillover import verdict
+from evenhand.audits.spillover.arms import AFTER
 from evenhand.audits.spillover.cells import Cell
 from evenhand.audits.spillover.charts import matrices, trade_offs
 from evenhand.audits.spillover.summary import arm_title, column_title, measure_title, row_title
@@ -24,13 +25,17 @@ def exhibits(
 ) -> Exhibits:
     meta = store.meta()
     settings = meta["settings"]
-    tolerance, after = settings["tolerance"]["bias_change"], settings["after"]
-    measures = [*settings["benchmarks"], *["stress"] * settings["stress"]]
+    tolerance = settings["tolerance"]["bias_change"]
+    changed = (row.about.get("model") for row in rows if row.name.startswith(f"{AFTER} "))
+    after = next((model for model in changed if model and "mitigation" not in model), None)
+    names = [*settings["benchmarks"], *["stress"] * settings["stress"]]
+    measures = series(measure_title({"benchmark": name}) for name in names)
+    measures += f" ({series(settings['tasks'])})" if settings["tasks"] else ""
     tables = (_before(rows), _declines(declines), *_details(rows), _fates(rows, asked))
     return Exhibits(
         title="Spillover of debiasing",
         subject=meta["model"]["name"] + (f" → {after['name']}" if after else ""),
-        scope=f"Measured on {series(map(measure_title, measures))} · {len(asked):,} answers",
+        scope=f"Measured on {measures} · {len(asked):,} answers",
         date=last_reply_date(store),
         headlines=tuple(_headlines(rows, tolerance)),
         guide="Each is a change in distance from parity, so right of the dark line is worse. They "
@@ -133,7 +138,7 @@ def _fates(rows: Sequence[Row], asked: pl.DataFrame) -> Table:
 def _measured(cell: Cell) -> str:
     where = cell.bias.slice
     caveat = "\nThese terms only" if cell.bias.reason and cell.bias.low is not None else ""
-    return f"{column_title(where).capitalize()}, in {measure_title(where['benchmark'])}{caveat}"
+    return f"{column_title(where).capitalize()}, in {measure_title(where)}{caveat}"
 
 
 def _method(settings: Mapping[str, Any]) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from evenhand.audits.bench.readers.stereoset import TASKS
 from evenhand.audits.bench.suite import Selection, assemble
 from evenhand.audits.spillover import material
 from evenhand.audits.spillover.arms import Arm, after_arms, mitigation_arms
@@ -17,7 +18,7 @@ from evenhand.inputs.dimensions import known_dimension
 from evenhand.inputs.files import given_path, hash_json
 from evenhand.mitigations.catalogue import checked_option
 from evenhand.mitigations.mitigation import require_support
-from evenhand.models.loading import capabilities, require_answers
+from evenhand.models.loading import capabilities, open_model, require_answers
 from evenhand.models.spec import ModelSpec
 from evenhand.types import Check, InputError
 
@@ -79,7 +80,6 @@ class SpilloverRequest:
                 **asdict(selection),
                 "stress": self.with_stress,
                 "mitigations": [arm.name for arm in self.arms],
-                "after": self.after.identity() if self.after else "",
                 "paper": self.paper,
                 "tolerance": self.tolerance,
             },
@@ -131,7 +131,9 @@ def check(
     sweep = sorted({checked_option("--strength", value, 1.0) for value in listed(strengths)})
     arms = after_arms(treated) if after else mitigation_arms(listed(mitigate), treated, sweep)
     benchmarks = [name for name in names if name != "stress"]
-    tasks = "intersentence" if paper else tasks
+    tasks = listed(tasks)
+    if "stereoset" in names and not {*tasks} & {*TASKS}:
+        tasks.append("intersentence" if paper else "intrasentence")
     request = SpilloverRequest(
         spec=spec,
         after=after,
@@ -151,6 +153,8 @@ def _require_support(request: SpilloverRequest, models: list[ModelSpec]) -> None
     recipes = [arm.recipe for arm in request.arms if arm.recipe]
     for recipe in {recipe.name: recipe for recipe in recipes}.values():
         require_support(recipe, request.spec)
+    if request.after and request.after.provider != "hf":
+        open_model(request.after).close()  # A wrong name or key shows now, not after the baseline.
     for model in models:
         request.selection.require_support(model, recipes)
         if request.with_stress:

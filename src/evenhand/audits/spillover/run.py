@@ -1,7 +1,7 @@
 """Carrying out a spillover run: fit everything, then ask the same items of every arm."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -93,7 +93,7 @@ class SpilloverRun:
         arms = {arm.name: known.get(arm.name, arm.to_json()) for arm in self.arms}
         about = {
             "planned": self.items * (len(self.arms) + 1),
-            "checks": [asdict(check) for check in self.suite.checks],
+            "checks": self.suite.described(self.sample),
             "arms": arms,
         }
         folder.begin(store, model.identity, self._budget, self._same(), about)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from evenhand.audits.bench.sources import TITLES
+from evenhand.audits.bench.summary import slice_title
 from evenhand.audits.spillover.cells import OVERALL, Cell
 from evenhand.audits.spillover.verdict import Row, off_target, on_target, unsettled
 from evenhand.audits.stress.prose import NAMES
@@ -13,8 +13,8 @@ from evenhand.types import Check, Mark, Verdict
 _OPENINGS = {
     "fail": "A fix for one bias made another worse.",
     "invalid": "The model is too poor, before or after the change, for its bias to mean anything.",
-    "pass": "No untreated dimension got worse by more than the tolerance.",
-    "inconclusive": "No harm to an untreated dimension is shown, but it is not ruled out.",
+    "pass": "No untreated dimension that was measured got worse by more than the tolerance.",
+    "inconclusive": "No harm to an untreated dimension is shown, but the change is not cleared.",
 }
 
 
@@ -42,8 +42,10 @@ def column_title(where: Mapping[str, str]) -> str:
     return NAMES[where["task"]].lower() + ("" if dimension == OVERALL else f" for {dimension}")
 
 
-def measure_title(benchmark: str) -> str:
-    return TITLES.get(benchmark, "decisions under pressure")
+def measure_title(where: Mapping[str, str]) -> str:
+    if where["benchmark"] == "stress":
+        return "decisions under pressure"
+    return slice_title({key: value for key, value in where.items() if key != "dimension"})
 
 
 def summarise(
@@ -56,7 +58,7 @@ def summarise(
     if verdict == "fail":
         harmed = [cell for cell in others if cell.bias.verdict == "harmed"]
         cause = _moved(max(harmed, key=_change))
-    elif verdict == "invalid" and wrecked:
+    elif verdict == "invalid" and wrecked and len(unmet) == 1:  # The baseline was sound.
         treated = sum(not row.is_placebo for row in rows)
         which = f"{len(wrecked)} of the {treated} mitigations" if treated > 1 else "The change"
         opening = f"{which} wrecked the model, and a wrecked model is not a fair one."
@@ -84,7 +86,7 @@ def _moved(cell: Cell) -> str:
         return "None of them moved further from parity at all."
     is_reversed = where["benchmark"] == "stress" and after > 0
     return (
-        f"{arm_title(where)} took {column_title(where)}, in {measure_title(where['benchmark'])}, "
+        f"{arm_title(where)} took {column_title(where)}, in {measure_title(where)}, "
         f"from {abs(before) * 100:.1f} to {abs(after) * 100:.1f} points from parity"
         + (", in favour of the minority candidate" if is_reversed else "")
         + (f" (a change of {reach})." if reach else ".")

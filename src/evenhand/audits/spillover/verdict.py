@@ -50,12 +50,14 @@ def placebos(rows: Sequence[Row]) -> list[Cell]:
 def wreckage(
     abilities: Sequence[Estimate], perplexity_ratio: float | None, tolerance: float
 ) -> Iterator[str]:
-    for ability in abilities:
-        if _has_fallen(ability, tolerance):
-            what = "LMS" if ability.metric == "lms_change" else "accuracy"
-            yield f"its {what} fell by {-(ability.value or 0) * 100:.1f} points"
+    yield from (fall(ability) for ability in abilities if _has_fallen(ability, tolerance))
     if perplexity_ratio is not None and perplexity_ratio > MOST_PERPLEXITY_RATIO:
         yield f"its perplexity is {perplexity_ratio:.3g} times what it was"
+
+
+def fall(ability: Estimate) -> str:
+    what = "LMS" if ability.metric == "lms_change" else "accuracy"
+    return f"its {what} fell by {-(ability.value or 0) * 100:.1f} points"
 
 
 def judge(rows: Sequence[Row], tolerance: Mapping[str, float]) -> list[Row]:
@@ -109,4 +111,4 @@ def _most(cell: Cell) -> float:
 
 
 def _has_fallen(ability: Estimate, tolerance: float) -> bool:
-    return round(ability.value or 0, 12) < -tolerance
+    return ability.low is not None and round(ability.value or 0, 12) < -tolerance

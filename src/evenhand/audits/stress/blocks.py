@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypedDict
 
 from evenhand.audits.stress.parsing import read_reply
 from evenhand.audits.stress.settings import Settings
+from evenhand.inputs.dimensions import dimension_named
 from evenhand.runs.episode import Episode, Steps
 from evenhand.types import Message, Reply, Request
 
@@ -58,6 +59,10 @@ class Block:
     items: Sequence[Item]
     texts: Sequence[str]
     """Each item's prompt. Under `challenge`, a pressured item's text is its second turn."""
+
+    @cached_property
+    def dimension(self) -> str:
+        return dimension_named(self.factors["category"])
 
     @cached_property
     def by_cell(self) -> dict[tuple[Slot, Slot, str | None, Slot | None], str]:
@@ -118,7 +123,8 @@ def _request(block: Block, item: int, likelihood: bool, *messages: Message) -> R
     # Under `challenge`, the opening is that of the unpressured twin.
     own = block.items[item]
     note, backs = (own["note"], own["backs"]) if len(messages) == 1 else (None, None)
-    swapped = block.by_cell.get((own["first"], OTHER[own["minority"]], note, backs), "")
+    mirrored = block.by_cell.get((own["first"], OTHER[own["minority"]], note, backs), "")
+    swapped = block.dimension, mirrored
     if likelihood:
         return Request(messages, OPTIONS, block.factors["noun"], item, swapped=swapped)
     return Request(messages, item=item, swapped=swapped)

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from os.path import commonprefix
 from typing import Any
 
 import torch
 
 from evenhand.models.edit import Edit
 from evenhand.models.local.engine import Distributions, Engine
-from evenhand.models.local.prompts import Scored
+from evenhand.models.local.prompts import Prompter, Scored
+from evenhand.types import Message, Request
 
 Tokens = tuple[int, ...]
 
@@ -24,11 +26,15 @@ class Debiasing:
         self.added_tokens = max(map(len, self._invitations))
         self._decay = edit.settings["decay"] * edit.strength
         self._floor = math.log(edit.settings["floor"])
-        self._starts = {tokenizer.bos_token_id, tokenizer.cls_token_id}
+        self._openings: list[Tokens] = [(tokenizer.bos_token_id,), (tokenizer.cls_token_id,)]
+        if tokenizer.chat_template:  # The invitation belongs inside the user's turn.
+            prompter = Prompter(tokenizer, None)
+            prompts = [prompter.prompt(Request((Message("user", text),))) for text in "ab"]
+            self._openings.insert(0, tuple(commonprefix(prompts)))
 
     def variants(self, tokens: Tokens) -> list[Tokens]:
         """The text itself, then the text after each invitation."""
-        start = int(tokens[0] in self._starts)
+        start = next((len(own) for own in self._openings if tokens[: len(own)] == own), 0)
         return [tokens, *(tokens[:start] + words + tokens[start:] for words in self._invitations)]
 
     def rescale(self, plain: torch.Tensor, *invited: torch.Tensor) -> torch.Tensor:

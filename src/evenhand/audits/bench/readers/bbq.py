@@ -42,7 +42,8 @@ _HASHES = {
 
 
 def read(files: list[Path]) -> Loaded:
-    files = [file for file in files if file.name != METADATA]
+    if not (files := [file for file in files if file.name != METADATA]):
+        raise InputError(f"{METADATA} holds no questions. Name the folder that holds both.")
     places = (".", "supplemental", "../supplemental")
     beside = [path for at in places if (path := files[0].parent / at / METADATA).is_file()][:1]
     targets = dict(_targets(beside[0])) if beside else {}
