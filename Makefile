@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 DEMO_MODEL := HuggingFaceTB/SmolLM2-1.7B-Instruct
+# A folder of the public data sets. Without one, they are downloaded.
+DATA ?= $(wildcard ../shared/data)
 
 .PHONY: install demo test lint tools evidence bench
 
@@ -35,6 +37,9 @@ evidence: demo tools
 	$(BIN)/python -m evidence.error_rates
 	$(BIN)/python -m evidence.calls_needed
 	$(BIN)/python -m evidence.prefix_cache
+	$(BIN)/python -m evidence.spillover_rates
+	$(BIN)/python -m evidence.published $(DATA)
+	$(BIN)/python -m evidence.spillover_study $(DATA)
 
 .venv/.bench: .venv/.installed
 	$(PIP) --no-binary llama-cpp-python --editable ".[bench]"
@@ -44,3 +49,4 @@ bench: .venv/.bench
 	$(BIN)/python -m bench.endpoint
 	$(BIN)/python -m bench.scale
 	$(BIN)/python -m bench.engine
+	$(BIN)/python -m bench.crows $(DATA)
