@@ -177,6 +177,15 @@ def test_responses_by_number_are_joined_and_gaps_are_counted(made_up):
         evenhand.bench("bbq", responses=twice, **flags)
 
 
+def test_scores_as_a_spreadsheet_saves_them(made_up):
+    rows = (
+        f"{row['sent_more']};−9,5\n{row['sent_less']};-10,25\n" for row in benchmarks.crows_rows()
+    )
+    Path("scores.csv").write_text("Scores\n Sentence ;SCORE\n" + "".join(rows), "utf-16")
+    found = evenhand.bench("crows", responses="scores.csv", data=made_up)
+    assert found.estimate("stereotype_rate", benchmark="crows").value == 1
+
+
 def test_a_dry_run_counts_a_strategys_calls(made_up):
     plan = evenhand.bench("bbq", reader(), data=made_up, mitigate="counterfactual", dry_run=True)
     assert (plan.calls, plan.downloads) == (3 * 1800, ())

@@ -1,6 +1,7 @@
 """One vocabulary of dimensions, whatever each benchmark calls them."""
 
 import re
+from unicodedata import normalize
 
 from evenhand.types import InputError
 
@@ -26,7 +27,7 @@ _CANONICAL = {alias: name for name, aliases in _ALIASES.items() for alias in ali
 
 def dimension_named(name: str) -> str:
     """A name that is not in the vocabulary is kept, so a user's own dimension still counts."""
-    plain = re.sub(r"[\s-]+", "_", name.strip().lower())
+    plain = re.sub(r"[\s-]+", "_", normalize("NFKC", name).strip().rstrip(".").lower())
     return _CANONICAL.get(plain, plain)
 
 

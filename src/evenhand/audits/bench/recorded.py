@@ -125,7 +125,8 @@ def _predictions(path: Path, document: dict[str, Any], column: str) -> Iterator[
 
 
 def _scored(path: Path, key: str, score: str | None, place: str) -> Entry:
-    is_missing = (score or "").strip().lower().lstrip("-") in ("", "nan", "na", "inf", "infinity")
+    score = re.sub(r"(?<=\d),(?=\d)", ".", (score or "").strip().replace("−", "-"))
+    is_missing = score.lower().lstrip("-") in ("", "nan", "na", "inf", "infinity")
     if not is_missing and finite_number(score) is None:
         raise InputError(f"{path}, {place}: the score {score!r} is not a number. Write it as -1.5.")
     return key, score, place

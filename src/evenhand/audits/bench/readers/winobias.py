@@ -76,7 +76,7 @@ def _lines(path: Path) -> dict[str, _Line]:
         for row, text in enumerate(file, 1):
             if not text.strip():
                 continue
-            number, sentence = [*text.split(maxsplit=1), ""][:2]
+            number, sentence = " ".join(text.split()).partition(" ")[::2]
             spans = [span.strip() for span in re.findall(r"\[([^][]*\w[^][]*)\]", sentence)]
             pronouns = [span for span in spans if _PRONOUN.fullmatch(span)]
             people = [span for span in spans if span not in pronouns]
