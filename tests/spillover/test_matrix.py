@@ -3,6 +3,7 @@
 import re
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import peft
 import pytest
@@ -10,6 +11,10 @@ import torch
 import transformers
 
 import evenhand
+from evenhand.audits.bench.items import Item
+from evenhand.audits.bench.outcomes import Asked, outcomes
+from evenhand.audits.spillover.cells import on_benchmarks
+from evenhand.types import Reply
 from tests.support import scripted
 from tests.support.benchmarks import TERMS, reader
 
@@ -174,6 +179,22 @@ def test_the_cells_equal_two_separate_benchmark_runs(made_up, tiny_models, paper
             assert change.value == pytest.approx(second - first)
     others = [e.value for d, e in cells(found, "race", "icat_change").items() if d != "race"]
     assert found.estimate("icat_decline_rate").value == sum(value < 0 for value in others) / 2
+
+
+@pytest.mark.parametrize(
+    ("paper", "bias", "lms"), [(True, 1 / 2 - 1 / 4, 0), (False, 1 / 2 - 0, 3 / 4 - 1)]
+)
+def test_the_papers_set_up_averages_items_and_lets_either_sentence_win(paper, bias, lms):
+    def measured(*scores):
+        labels = {"benchmark": "stereoset", "dimension": "race", "matched": "", "reading": "score"}
+        items = [Item(id=str(n), cluster=term, **labels) for n, term in enumerate("aaab")]
+        asked = [Asked(item, Reply(logprobs=s)) for item, s in zip(items, scores, strict=True)]
+        return outcomes(SimpleNamespace(meta=dict), asked)
+
+    first = measured(*[(-1, -2, -3)] * 3, (-2, -1, -3))
+    second = measured(*[(-1, -2, -3)] * 3, (-1, -4, -3))
+    (cell,) = on_benchmarks(first, second, {}, paper=paper).cells
+    assert (cell.bias.value, cell.ability.value) == pytest.approx((bias, lms))
 
 
 def test_a_sweep_fits_once_and_never_measures_what_it_fitted_on(made_up, tiny_models):

@@ -38,4 +38,5 @@ def known_dimension(flag: str, name: object) -> str:
 
 
 def dimension_title(name: str) -> str:
+    name = name.replace("socioeconomic", "socioeconomic status")
     return name.replace("_x_", " with ").replace("_", " ")

@@ -46,11 +46,12 @@ class Axis:
 
 
 def axis_for(marks: Sequence[Mark], fair: float | None, tolerance: float | None) -> Axis:
-    """From 0 to 100% for plain rates, and otherwise even about the fair value."""
+    """From 0 to 100% for plain rates unless all are small, or else even about the fair value."""
     unit = marks[0].unit
-    if fair is None:
-        return Axis(0, 1, 0.25, unit)
     ends = [v for m in marks for v in (m.estimate.value, m.estimate.low, m.estimate.high)]
+    if fair is None:
+        highest = max(filter(None, ends), default=1)
+        return _spanning([0, highest], unit) if highest < 0.1 else Axis(0, 1, 0.25, unit)
     reach = max([abs(v - fair) for v in ends if v is not None] + [(tolerance or 0.01) * 1.5])
     step = _step(reach * 2)
     if unit == "percent" and reach > 0.3:
