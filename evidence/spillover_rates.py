@@ -21,7 +21,7 @@ TERM_SHARE = 0.03
 """Of the variance in the gap between two sentences' scores. The terms' SS has an SD of 7 points."""
 LIKENESS = 0.95
 """Of that gap before and after. A tenth of the preferences flip by chance."""
-RUNS = 1000
+RUNS = 500
 
 
 class Outcome(NamedTuple):
