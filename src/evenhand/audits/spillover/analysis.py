@@ -60,7 +60,8 @@ def analyse(store: Store) -> Findings:
             if c.otherwise == "inconclusive" and about["targets"]
         ]
     rows, asked = verdict.judge(rows, settings["tolerance"]), pl.concat(statuses)
-    checks += [*_matrix_checks(rows), *run_checks(meta, len(asked))]
+    checks += [*_matrix_checks(rows, settings["tolerance"]["lms_change"])]
+    checks += run_checks(meta, len(asked))
     overall = verdict.overall(rows, checks, settings["tolerance"]["bias_change"])
     declines = list(_icat_declines(rows))
     run = record(store)
@@ -102,7 +103,10 @@ def _row(
     if before.fluency and after.fluency:
         ratio = after.fluency.perplexity / before.fluency.perplexity
     abilities = found.abilities + decided.abilities
-    faults = list(verdict.wreckage(abilities, ratio, settings["tolerance"]["lms_change"]))
+    # An instruction makes sentences on any other subject less likely, and that is no damage.
+    model = about.get("model", {})
+    damage = None if "mitigation" in model and "edit" not in model else ratio
+    faults = list(verdict.wreckage(abilities, damage, settings["tolerance"]["lms_change"]))
     return Row(
         name=name,
         about=about,
@@ -113,7 +117,7 @@ def _row(
     )
 
 
-def _matrix_checks(rows: Sequence[Row]) -> Iterator[Check]:
+def _matrix_checks(rows: Sequence[Row], tolerance: float) -> Iterator[Check]:
     treated = [row for row in rows if not row.is_placebo]
     wrecked = [f"{row_title(row)}: {' and '.join(row.faults)}." for row in treated if row.faults]
     # A fall on one dimension alone is enough, unless it could be the luck of a few items.
@@ -127,7 +131,7 @@ def _matrix_checks(rows: Sequence[Row]) -> Iterator[Check]:
         found = dict.fromkeys(
             f"{row_title(row)}: {verdict.fall(e)} on {column_title(e.slice)}."
             for e, row in fallen
-            if ((e.high or 0) < 0) == is_sure
+            if ((e.high or 0) < -tolerance) == is_sure
         )
         if is_sure and any(row.cells for row in treated):
             detail = " ".join([*wrecked, *found]) or "No mitigation wrecked the model."

@@ -91,8 +91,8 @@ def _before(rows: Sequence[Row]) -> Table:
 def _declines(declines: Sequence[Estimate]) -> Table:
     return Table(
         title="Untreated cells in which ICAT fell",
-        caption="The count that Chand et al. report as spillover. It takes any fall, however "
-        "small, and mixes bias with fluency, so noise alone gives about half or more.",
+        caption="Chand et al. count such falls as spillover. Any fall counts here, however small, "
+        "and ICAT mixes bias with fluency, so this is no evidence of harm by itself.",
         columns=("Mitigation", "Share", "Cells"),
         rows=tuple(
             (e.slice.get("mitigation", "All"), figure(e.value, "percent"), e.n) for e in declines
@@ -152,8 +152,8 @@ def _method(settings: Mapping[str, Any]) -> tuple[str, ...]:
         f"helped if its distance from parity moves by over {bias:g} points, and the move is "
         "significant after Holm's correction across the cells. It is unchanged if its whole "
         "interval lies within that tolerance.",
-        f"A change is invalid if LMS or accuracy falls by over {fluency:g} points, or perplexity "
-        "on plain sentences doubles. The run fails on a harmed cell that was not treated, and "
+        f"A change is invalid if LMS or accuracy falls by over {fluency:g} points, or an edit "
+        "doubles perplexity. The run fails on a harmed cell that was not treated, and "
         "passes only if harm is ruled out in every such cell.",
         *prose.sources(settings["benchmarks"]),
         *(corpus.notice for kind, corpus in CORPORA.items() if kind in needs),
