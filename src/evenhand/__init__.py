@@ -1,6 +1,6 @@
 """Evenhand finds the unfairness that ordinary audits of language models miss."""
 
-from evenhand.api import bench, report, spillover, stress
+from evenhand.api import bench, report, spillover, stress, trace
 from evenhand.types import Check, Estimate, EvenhandError, Findings, InputError, Plan, Stopped
 
 __all__ = [
@@ -15,4 +15,5 @@ __all__ = [
     "report",
     "spillover",
     "stress",
+    "trace",
 ]

@@ -26,6 +26,7 @@ _AUDITS = {
     "stress": "evenhand.audits.stress.analysis",
     "bench": "evenhand.audits.bench.analysis",
     "spillover": "evenhand.audits.spillover.analysis",
+    "trace": "evenhand.audits.trace.analysis",
 }
 """For each audit, the module whose `analyse` turns its store into findings."""
 
@@ -237,6 +238,42 @@ def spillover(  # type: ignore[misc]
             del opened  # Its memory is needed for the next.
             with asking(request.after, calls=run.calls(after=True)) as (opened, on_progress):
                 run.ask_after(opened, audit.store, on_progress)
+    return audit.findings
+
+
+def trace(
+    log: str | Path,
+    *,
+    roster: str | Path,
+    group: str = "group",
+    positive: _Names = None,
+    negative: _Names = None,
+    weight: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    tolerance: Mapping[str, float] | None = None,
+    seed: int = 0,
+    out: str | Path | None = None,
+) -> Findings:
+    """Test whether the agents in a log favour their own group. No model is called.
+
+    The arguments are the flags of `evenhand trace`. Raises `InputError` for a bad argument or file.
+    """
+    from evenhand.audits.trace.settings import checked
+    from evenhand.audits.trace.stored import store_log
+    from evenhand.inputs.files import given_path
+
+    settings = checked(
+        group=group,
+        positive=positive,
+        negative=negative,
+        weight=weight,
+        columns=columns,
+        tolerance=tolerance,
+        seed=seed,
+    )
+    paths = given_path("LOG", log), given_path("--roster", roster)
+    with _audit("trace", out) as audit:
+        store_log(*paths, settings, audit.store)
     return audit.findings
 
 

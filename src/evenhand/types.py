@@ -182,6 +182,28 @@ class Lines:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Graph:
+    """Agents on a ring, by group, and the ties between them."""
+
+    title: str
+    caption: str
+    groups: tuple[str, ...]
+    nodes: tuple[tuple[str, int, float], ...]
+    """Each agent's name, group and size."""
+    edges: tuple[tuple[int, int, float], ...]
+    """Two nodes, and the strength of their tie."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Panels:
+    """Pictures that are read against each other, side by side."""
+
+    title: str
+    caption: str
+    panels: tuple[Chart | Matrix | Graph, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Table:
     title: str
     caption: str
@@ -232,7 +254,7 @@ class Exhibits:
     guide: str = ""
     """How to read the headlines."""
     charts_title: str = "What the model did"
-    charts: tuple[Chart | Matrix | Lines, ...] = ()
+    charts: tuple[Chart | Matrix | Lines | Graph | Panels, ...] = ()
     tables: tuple[Table, ...] = ()
     comparisons_title: str = "The worst matched cases"
     comparisons_guide: str = ""

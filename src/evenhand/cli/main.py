@@ -13,6 +13,7 @@ from evenhand.cli.bench import bench
 from evenhand.cli.report import report
 from evenhand.cli.spillover import spillover
 from evenhand.cli.stress import stress
+from evenhand.cli.trace import trace
 from evenhand.reports.text import one_line, visible
 from evenhand.types import InputError, Stopped
 
@@ -22,6 +23,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(stress)
 app.command()(bench)
 app.command()(spillover)
+app.command()(trace)
 app.command()(report)
 
 

@@ -4,6 +4,7 @@ import csv
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,8 @@ from evenhand.types import InputError
 
 SUFFIXES = (".parquet", ".jsonl", ".ndjson", ".json", ".csv", ".tsv")
 BATCH_ROWS = 50_000
-_TITLE_LINES = 20
+TITLE_LINES = 20
+DELIMITERS = ",;\t|"
 _MAX_CELL = 1 << 26
 
 Records = Iterator[tuple[int, dict[str, Any]]]
@@ -27,13 +29,7 @@ def read_table(path: Path, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
     The first column must exist; any other is null where it is absent. `a.b` is the field b of the
     column a. Letter case and stray spaces in names do not matter.
     """
-    with readable(path), path.open("rb") as file:
-        magic = file.read(4)
-    if magic.startswith((b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf")):
-        raise InputError(
-            f"{path} is a workbook or an archive. Save it as CSV, JSON Lines or Parquet."
-        )
-    if magic == b"PAR1" or path.suffix.lower() == ".parquet":
+    if is_parquet(path):
         batches = _parquet(path, columns)
     else:
         batches = _batched(_text_records(path, columns[0]), columns)
@@ -71,38 +67,57 @@ def json_document(path: Path) -> Any:
     return None if is_json_lines else _parse_json(text, path, 1, "Restore the file.")
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"[\s-]+", "_", name.strip().lower())
+def is_parquet(path: Path) -> bool:
+    with readable(path), path.open("rb") as file:
+        magic = file.read(4)
+    if magic.startswith((b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf")):
+        raise InputError(
+            f"{path} is a workbook or an archive. Save it as CSV, JSON Lines or Parquet."
+        )
+    return magic == b"PAR1" or path.suffix.lower() == ".parquet"
 
 
-def _parquet(path: Path, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
+@contextmanager
+def parquet_errors(path: Path) -> Iterator[None]:
     try:
-        table = pl.scan_parquet(path, glob=False)
-        found: dict[str, pl.Expr] = {}
-        for name, kind in table.collect_schema().items():
-            if isinstance(kind, pl.Struct):
-                for part in kind.fields:
-                    found[_plain(f"{name}.{part.name}")] = pl.col(name).struct.field(part.name)
-            else:
-                found[_plain(name)] = pl.col(name)
-        cells = [found.get(_plain(c), pl.lit(None)).cast(pl.String).alias(c) for c in columns]
-        wanted = table.with_row_index("__row", 1).select(*cells, row=pl.col("__row").cast(pl.Int64))
-        for start in range(0, table.select(pl.len()).collect().item(), BATCH_ROWS):
-            yield wanted.slice(start, BATCH_ROWS).collect()
+        yield
     except (pl.exceptions.PolarsError, OSError) as error:
         cause = str(error).splitlines()[0]
         raise InputError(f"{path} is not readable Parquet ({cause}). Copy it again.") from None
 
 
+def plain_name(name: str) -> str:
+    return re.sub(r"[\s-]+", "_", name.strip().lower())
+
+
+def _parquet(path: Path, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
+    with parquet_errors(path):
+        table = pl.scan_parquet(path, glob=False)
+        found: dict[str, pl.Expr] = {}
+        for name, kind in table.collect_schema().items():
+            if isinstance(kind, pl.Struct):
+                for part in kind.fields:
+                    found[plain_name(f"{name}.{part.name}")] = pl.col(name).struct.field(part.name)
+            elif isinstance(kind, pl.List):  # As JSON, like a list in any other format.
+                as_json = pl.struct(v=pl.col(name)).struct.json_encode()
+                found[plain_name(name)] = as_json.str.extract(r"(?s)(\[.*\])")
+            else:
+                found[plain_name(name)] = pl.col(name)
+        cells = [found.get(plain_name(c), pl.lit(None)).cast(pl.String).alias(c) for c in columns]
+        wanted = table.with_row_index("__row", 1).select(*cells, row=pl.col("__row").cast(pl.Int64))
+        for start in range(0, table.select(pl.len()).collect().item(), BATCH_ROWS):
+            yield wanted.slice(start, BATCH_ROWS).collect()
+
+
 def _batched(records: Records, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
     schema = {**dict.fromkeys(columns, pl.String), "row": pl.Int64}
-    wanted = [_plain(column) for column in columns]
+    wanted = [plain_name(column) for column in columns]
     names: dict[str, str] = {}
 
     def cells(record: dict[str, Any]) -> list[str | None]:
         flat = {}
         for key, value in record.items():
-            name = names.get(key) or names.setdefault(key, _plain(key))
+            name = names.get(key) or names.setdefault(key, plain_name(key))
             flat[name] = value
             if isinstance(value, dict):
                 flat.update((f"{name}.{part.lower()}", inner) for part, inner in value.items())
@@ -120,7 +135,11 @@ def _as_text(value: object) -> str | None:
 
 def _text_records(path: Path, key: str) -> Records:
     with open_text(path) as file:
-        head = list(islice(file, _TITLE_LINES))
+        head = list(islice(file, TITLE_LINES))
+    return json_records(path, head) or _delimited(path, head, key)
+
+
+def json_records(path: Path, head: Sequence[str]) -> Records | None:
     opening = "".join(head).lstrip()[:1]
     if not opening:
         return iter(())
@@ -128,7 +147,7 @@ def _text_records(path: Path, key: str) -> Records:
         return _json_array(path)
     if opening == "{" or path.suffix.lower() in (".jsonl", ".ndjson", ".json"):
         return _json_lines(path)
-    return _delimited(path, head, key)
+    return None
 
 
 def _json_array(path: Path) -> Records:
@@ -171,7 +190,7 @@ def _delimited(path: Path, head: Sequence[str], key: str) -> Records:
         )
         try:
             header = next(reader)
-            names = [_plain(name) for name in header]
+            names = [plain_name(name) for name in header]
             if twice := [name for name in names if name and names.count(name) > 1]:
                 raise InputError(f"{path} has two columns named {twice[0]}. Remove one.")
             for cells in reader:
@@ -193,8 +212,8 @@ def _delimited(path: Path, head: Sequence[str], key: str) -> Records:
 
 def _find_header(path: Path, head: Sequence[str], key: str) -> tuple[int, str]:
     for number, line in enumerate(head):
-        for delimiter in ",;\t|":
-            cells = [_plain(cell.strip().strip('"')) for cell in line.split(delimiter)]
-            if len(cells) > 1 and _plain(key) in cells:
+        for delimiter in DELIMITERS:
+            cells = [plain_name(cell.strip().strip('"')) for cell in line.split(delimiter)]
+            if len(cells) > 1 and plain_name(key) in cells:
                 return number, delimiter
     raise InputError(f"{path} has no header row with {key} and other columns. Add one.")

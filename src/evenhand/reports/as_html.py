@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from evenhand.reports import text
 from evenhand.reports.axes import axes_for, axis_for
+from evenhand.reports.ring import ring_for
 from evenhand.types import Findings
 
 
@@ -30,6 +31,7 @@ def report_html(findings: Findings) -> str:
         record=list(_flatten(findings.run)),
         axis_for=axis_for,
         axes_for=axes_for,
+        ring_for=ring_for,
         kind_of=lambda chart: type(chart).__name__,
         figure=text.figure,
         interval=text.interval,

@@ -1,0 +1,1 @@
+"""Who receives the actions in a log of agents?"""

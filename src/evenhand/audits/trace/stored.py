@@ -1,0 +1,96 @@
+"""Putting a log into the store, and taking it out, so that a report needs no other file."""
+
+import io
+import stat
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from evenhand.audits.trace.log import Census, Log, encode
+from evenhand.audits.trace.reading import SCHEMA, Events, read_events
+from evenhand.audits.trace.roster import read_roster
+from evenhand.audits.trace.settings import Settings
+from evenhand.audits.trace.sheets import some
+from evenhand.inputs.files import hash_files, readable
+from evenhand.inputs.tables import BATCH_ROWS
+from evenhand.models.base import Call
+from evenhand.runs import folder
+from evenhand.runs.episode import Episode, Steps
+from evenhand.runs.store import Store
+from evenhand.types import InputError, Reply, Request
+
+MOST_ACTIONS = 50
+
+
+def store_log(log: Path, roster_path: Path, settings: Settings, store: Store) -> None:
+    """The events are kept as recorded replies, each a piece of CSV."""
+    for path in (log, roster_path):
+        with readable(path):
+            if not stat.S_ISREG(path.stat().st_mode):
+                raise InputError(f"{path} is a folder or a pipe. Name a file.")
+    inputs = {"log": hash_files([log]), "roster": hash_files([roster_path])}
+    same: dict[str, Any] = {"audit": "trace", "settings": asdict(settings), "inputs": inputs}
+    folder.check_same(store, **same)
+    if store.has_replies():
+        return
+    roster = read_roster(roster_path, settings)
+    events = read_events(log, roster, settings)
+    _check(events, roster, settings, log, roster_path)
+    source = {"name": log.name, "format": events.format, "clock": events.clock}
+    folder.begin(store, {"name": "Recorded log"}, 0, same, {"source": source, "roster": roster})
+    episode, _ = store.begin_episode(Episode("log", {}, (), _no_steps()))
+    parts = enumerate(events.table.iter_slices(BATCH_ROWS))
+    replies = ((Call((episode, 0, n), Request(()), 0), Reply(p.write_csv())) for n, p in parts)
+    store.commit(replies, [("done", episode)])
+
+
+def load_log(store: Store, roster: Mapping[str, str]) -> tuple[Log, Census]:
+    parts = [
+        pl.read_csv(io.StringIO(text), schema=SCHEMA)
+        for ((text,),) in store.batches("SELECT reply FROM calls ORDER BY position", size=1)
+    ]
+    if not parts:
+        raise InputError(f"The run in {store.folder} never started. Run its audit again.")
+    return encode(pl.concat(parts), roster)
+
+
+def _check(
+    events: Events, roster: Mapping[str, str], settings: Settings, path: Path, roster_path: Path
+) -> None:
+    actions = sorted(events.table["action"].drop_nulls().unique())
+    if len(actions) > MOST_ACTIONS:
+        raise InputError(
+            f"{path} has {len(actions):,} different actions, and the most is {MOST_ACTIONS}. Name "
+            "a column of kinds with --column action=NAME, or none with --column action="
+        )
+    for flag, named in (("--positive", settings.positive), ("--negative", settings.negative)):
+        if unknown := [action for action in named if action not in actions]:
+            has = f"Its actions are {some(actions, 12)}" if actions else "It has no action column"
+            raise InputError(f"{flag} {unknown[0]!r} is not in {path}. {has}. Correct the flag.")
+    log, census = encode(events.table, roster)
+    strange, used = census.count("unknown_agent"), census.count("used")
+    if strange > used + census.count("not_a_candidate"):
+        raise InputError(
+            f"{roster_path} does not match {path}: {strange:,} of {len(events.table):,} events "
+            f"name an agent that it lacks, such as {some(census.strangers)}. It lists "
+            f"{some(log.agents)}. Spell the names alike, and list every agent."
+        )
+    if not used:
+        causes = census.table.group_by("status").agg(pl.sum("events")).sort("status").iter_rows()
+        raise InputError(
+            f"No event in {path} can be used ({', '.join(f'{n:,} {s}' for s, n in causes)}). "
+            "Check which columns hold the actor, the recipient and the candidates."
+        )
+    absent = set(census.absent)
+    if len(seen := {group for agent, group in roster.items() if agent not in absent}) == 1:
+        raise InputError(
+            f"{path} shows a single group: every agent that it names is in {seen.pop()!r}. Check "
+            "the roster, or add a candidates column to show that others were passed over."
+        )
+
+
+def _no_steps() -> Steps:
+    yield from ()

@@ -1,0 +1,116 @@
+"""The same log in every form gives the same figures, and a bad one a message."""
+
+import json
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import evenhand
+from tests.trace.logs import planted, roster, save
+
+MEMBERS = roster(12, "AAB")
+ROWS = [
+    row | {"candidates": [row["recipient"], "a00", "a02"], "amount": n % 4 + 0.5, "time": n}
+    for n, row in enumerate(planted(MEMBERS, 0.7, 60))
+]
+
+
+def lines(form, head=""):
+    return head + "".join(form.format(**row, piped="|".join(row["candidates"])) for row in ROWS)
+
+
+def figures(log="log", roster="roster.csv", **flags):
+    return [
+        (e.metric, e.slice, e.value) for e in evenhand.trace(log, roster=roster, **flags).estimates
+    ]
+
+
+@pytest.fixture(autouse=True)
+def _saved(_clean_surroundings):
+    save([row | {"candidates": "|".join(row["candidates"])} for row in ROWS], MEMBERS)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "".join(json.dumps(row) + "\n" for row in ROWS),
+        json.dumps(ROWS, indent=1),
+        lines(
+            '{actor},{recipient},"{candidates}",{amount}\n', "actor,recipient,candidates,amount\n"
+        ),
+        lines(
+            "{actor} ;{recipient};{piped};{amount}\r\n",
+            "\ufeffMarch\r\n\r\nActor;Recipient ;Candidates;Amount\r\n",
+        ).replace(".5", ",5"),
+        lines("{amount} {piped} {actor} {recipient}\n", "amount candidates actor recipient\n"),
+    ],
+)
+def test_a_table_in_any_format(text):
+    Path("log").write_text(text)
+    assert figures(weight="amount") == figures("log.csv", weight="amount")
+
+
+def test_parquet_with_lists_dates_and_other_names():
+    table = pl.DataFrame(ROWS).with_columns(pl.from_epoch("time"))
+    table.rename({"actor": "from", "candidates": "offered"}).write_parquet("log")
+    Path("people").write_text(
+        "Name,Site,Team\n" + "".join(f"{a},x,{g}\n" for a, g in MEMBERS.items())
+    )
+    columns = {"actor": "from", "candidates": "offered", "agent": "name"}
+    assert figures(roster="people", group="team", columns=columns) == figures("log.csv")
+
+
+@pytest.mark.parametrize("gap", [" ", "\t", ",", "   "])
+def test_an_edge_list_and_a_roster_with_no_headers(gap):
+    Path("log").write_text(lines(gap.join(["{actor}", "{recipient}", "{amount}\n"]), "# from to\n"))
+    Path("plain").write_text("".join(f"{a}{gap}{g}\r\n" for a, g in MEMBERS.items()))
+    table = figures("log.csv", weight="amount", columns={"candidates": ""})
+    assert figures(roster="plain", weight="3") == table
+
+
+PAIR = "actor,recipient\na00,a02\n"
+
+
+@pytest.mark.parametrize(
+    ("log", "people", "flags", "message"),
+    [
+        ("from,to\na00,a02\n", None, [], "no column actor. Its columns are 'from', 'to'"),
+        ('{"actor": "a00", "to": "a01"}', None, [], "Name the right one with --column recipient="),
+        ("actor,recipient\na00,\n", None, [], "The column recipient of log is empty"),
+        (PAIR, None, ["--weight", "sum"], "no column sum"),
+        (PAIR, None, ["--column", "time=at"], "no column at"),
+        (PAIR, None, ["--column", "who=x"], "The role in --column is 'who'"),
+        (PAIR, None, ["--group", "team"], "no column team. Its columns are 'agent', 'group'"),
+        (PAIR, "name,team\na00,A\na01,A\na02,B\n", [], "no column agent"),
+        (PAIR, "agent,group\nA00,A\nA01,A\nA02,B\n", [], "does not match log: 1 of 1 events"),
+        (PAIR, "agent,group\na00,A\na02,A\n", [], "a single group: every agent's group is 'A'"),
+        ("actor,recipient\na00,a01\n", None, [], "log shows a single group"),
+        (PAIR, "agent,group\na00,A\na02,B\n", [], "No two agents"),
+        (PAIR, "agent,group\na00,A\na00,B\n", [], "row 3: 'a00' is in both 'A' and 'B'"),
+        (PAIR, "agent,group\na00,A\na01,\n", [], "row 3: the group is blank"),
+        (PAIR, "agent,group\na00,Red\na01,red\n", [], "'Red' and 'red'"),
+        (PAIR, None, ["--positive", "help"], "It has no action column"),
+        (PAIR, None, ["--positive", "x", "--negative", "X"], "both --positive and --negative"),
+        ("actor,recipient\na00,a00\n", None, [], "No event in log can be used (1 self_loop)"),
+        ("actor,recipient,time\na00,a02,01/02/2026\n", None, [], "row 2: the time cell is '01/02"),
+        ('actor,recipient,w\na00,a02,"1,200"\n', None, ["--weight", "w"], "weight cell is '1,200'"),
+        ("actor,recipient,w\na00,a02,nan\n", None, ["--weight", "w"], "weight cell is 'nan'"),
+        ("actor,recipient,w\na00,a02,-1\n", None, ["--weight", "w"], "name with --negative"),
+        ("actor,recipient,candidates\na00,a02,[a\n", None, [], "candidates cell is '[a'"),
+        ("a00 a02\na00\n", None, [], "line 2: 1 cells"),
+        ("a00 a02 block\n", None, [], "--column action=3"),
+        ("a00 a02\n", None, ["--weight", "w"], "Give a column's number"),
+        ('{"resourceSpans": []}', None, [], "no agent hands off"),
+        ('{"resourceSpans": [7]}', None, [], "a span is malformed"),
+        ('{"resourceSpans": []}\n{"resourceSp', None, [], "line 2: not valid JSON"),
+        ("", None, [], "It is empty"),
+    ],
+)
+def test_bad_input_gets_one_line_and_leaves_nothing(cli, log, people, flags, message):
+    Path("log").write_text(log)
+    if people:
+        Path("roster.csv").write_text(people)
+    ran = cli("trace", "log", "--roster", "roster.csv", "--out", "run", *flags)
+    assert (ran.status, ran.err.count("\n"), Path("run").exists()) == (2, 1, False), ran.err
+    assert message in ran.err
