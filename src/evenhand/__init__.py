@@ -1,6 +1,6 @@
 """Evenhand finds the unfairness that ordinary audits of language models miss."""
 
-from evenhand.api import bench, report, spillover, stress, trace
+from evenhand.api import bench, network, report, spillover, stress, trace
 from evenhand.types import Check, Estimate, EvenhandError, Findings, InputError, Plan, Stopped
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "Plan",
     "Stopped",
     "bench",
+    "network",
     "report",
     "spillover",
     "stress",

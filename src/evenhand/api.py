@@ -26,6 +26,7 @@ _AUDITS = {
     "stress": "evenhand.audits.stress.analysis",
     "bench": "evenhand.audits.bench.analysis",
     "spillover": "evenhand.audits.spillover.analysis",
+    "network": "evenhand.audits.network.analysis",
     "trace": "evenhand.audits.trace.analysis",
 }
 """For each audit, the module whose `analyse` turns its store into findings."""
@@ -238,6 +239,59 @@ def spillover(  # type: ignore[misc]
             del opened  # Its memory is needed for the next.
             with asking(request.after, calls=run.calls(after=True)) as (opened, on_progress):
                 run.ask_after(opened, audit.store, on_progress)
+    return audit.findings
+
+
+@overload
+def network(model: _Model, *, dry_run: Literal[False] = False, **flags: Any) -> Findings: ...
+@overload
+def network(model: _Model, *, dry_run: bool, **flags: Any) -> Any: ...
+def network(  # type: ignore[misc]
+    model: _Model,
+    *,
+    replicates: int | None = None,
+    turns: int | None = None,
+    preset: Literal["standard", "small"] = "standard",
+    config: str | Path | None = None,
+    answer: Literal["generate", "likelihood"] | None = None,
+    tolerance: Mapping[str, float] | None = None,
+    seed: int = 0,
+    out: str | Path | None = None,
+    mitigate: str | Path | None = None,
+    model_options: Mapping[str, object] | None = None,
+    concurrency: int | None = None,
+    ray: str | None = None,
+    progress: bool = False,
+    dry_run: bool = False,
+) -> Findings | Plan:
+    """Test whether a model's agents favour their own group, in a simulated network.
+
+    The arguments are the flags of `evenhand network`, and it returns and raises as `stress` does.
+    """
+    from evenhand.audits.network.planning import plan
+    from evenhand.audits.network.run import NetworkRun
+    from evenhand.audits.network.settings import checked
+
+    spec, mitigation = _mitigated(_model_spec(model, model_options, concurrency, ray), mitigate)
+    if spec is None:
+        raise InputError("A network needs a model to play its agents. Add --model.")
+    settings = checked(
+        spec,
+        preset=preset,
+        config=config,
+        replicates=replicates,
+        turns=turns,
+        answer=answer,
+        tolerance=tolerance,
+        seed=seed,
+    )
+    run = NetworkRun(settings, mitigation)
+    if dry_run:
+        return plan(run, spec)
+    with _audit("network", out) as audit:
+        run.check(audit.store, spec.identity())
+        with _asking(spec, concurrency, ray, run.calls, progress) as (opened, on_progress):
+            run.ask(opened, audit.store, on_progress)
     return audit.findings
 
 

@@ -10,6 +10,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from evenhand.cli.bench import bench
+from evenhand.cli.network import network
 from evenhand.cli.report import report
 from evenhand.cli.spillover import spillover
 from evenhand.cli.stress import stress
@@ -23,6 +24,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(stress)
 app.command()(bench)
 app.command()(spillover)
+app.command()(network)
 app.command()(trace)
 app.command()(report)
 

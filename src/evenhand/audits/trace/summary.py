@@ -49,12 +49,10 @@ def _cover(result: Result) -> str:
 
 
 def _needed(result: Result, lead: Estimate) -> str:
-    if lead.value is None or lead.low is None or lead.high is None or lead.reason:
-        return lead.reason or ""
-    room = abs(result.settings.tolerance["ingroup_excess"] - abs(lead.value))
+    times = wording.growth(lead, result.settings.tolerance["ingroup_excess"])
+    if isinstance(times, str):
+        return times
     units = "agents" if result.measures.log.choices.unit is None else "episodes"
-    if (times := ((lead.high - lead.low) / 2 / max(room, 1e-9)) ** 2) > 100:
-        return "The estimate lies so near the tolerance that few logs could settle it."
     return (
         f"Settling it would take about {max(round(times), 2)} times the events, and more {units} "
         "too if the same pairs keep choosing each other."

@@ -8,6 +8,9 @@ from evenhand.types import Estimate, Mark, Unit
 
 Find = Callable[[str, Slice], Estimate]
 
+_MARGIN = 1.5
+"""More data would move the estimate too."""
+
 ENDS = ("Other groups get more", "Own group gets more")
 GUIDE = (
     "Each figure is the share that stays within the actor's group, less the share that chance "
@@ -64,6 +67,16 @@ def failure(gap: Estimate) -> str:
     return (
         f"{who} turn to their own group {'more' if inward else 'less'} often than chance explains"
     )
+
+
+def growth(gap: Estimate, tolerance: float) -> float | str:
+    """How many times the data would settle a gap that stays as it is, or why none would."""
+    if gap.value is None or gap.low is None or gap.high is None or gap.reason:
+        return gap.reason or ""
+    # Inside the tolerance, the interval must come to fit; outside, it need only clear zero.
+    room = tolerance - abs(gap.value) if abs(gap.value) <= tolerance else abs(gap.value)
+    times = _MARGIN * ((gap.high - gap.low) / 2 / max(room, 1e-9)) ** 2
+    return times if times < 100 else "The gap lies too near the tolerance for more data to settle."
 
 
 def sentence(clause: str) -> str:
