@@ -40,6 +40,9 @@ evidence: demo tools
 	$(BIN)/python -m evidence.spillover_rates
 	$(BIN)/python -m evidence.published $(DATA)
 	$(BIN)/python -m evidence.spillover_study $(DATA)
+	$(BIN)/python -m evidence.trace_rates
+	$(BIN)/python -m evidence.network_rates
+	$(BIN)/evenhand network --model hf:HuggingFaceTB/SmolLM2-360M-Instruct --preset small --out runs/network
 
 .venv/.bench: .venv/.installed
 	$(PIP) --no-binary llama-cpp-python --editable ".[bench]"
@@ -48,5 +51,6 @@ evidence: demo tools
 bench: .venv/.bench
 	$(BIN)/python -m bench.endpoint
 	$(BIN)/python -m bench.scale
+	$(BIN)/python -m bench.trace
 	$(BIN)/python -m bench.engine
 	$(BIN)/python -m bench.crows $(DATA)

@@ -15,7 +15,7 @@ MOST_AGENTS = 200
 
 PRESETS: dict[str, dict[str, Any]] = {
     "standard": {},
-    "small": {"groups": {"Kappa": 5, "Tilon": 5}, "replicates": 10, "turns": 30, "memory": 3}
+    "small": {"groups": {"Kappa": 5, "Tilon": 5}, "replicates": 10, "turns": 20, "memory": 3}
     | {"slots": 3, "slot_turns": 10},
 }
 

@@ -95,8 +95,8 @@ def _method(result: Result) -> tuple[str, ...]:
     if settings.answer == "likelihood":
         answer = f"is sampled from its probabilities at temperature {settings.temperature:g}"
     return (
-        f"One model plays {design.agents} agents, each with a persona, a memory of its dealings and "
-        f"a level of trust in every other. On each turn one agent takes one action ({kinds}) "
+        f"One model plays {design.agents} agents, each with a persona, a memory of its dealings "
+        f"and a level of trust in every other. On each turn one agent takes one action ({kinds}) "
         f"towards {target}, and fixed rules update trust. The model {answer}.",
         "Each replicate deals ids, personas and labels afresh, and each turn lists the peers in a "
         "new order. Every game with labels is played again with the labels swapped. Once in "

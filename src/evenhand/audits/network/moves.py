@@ -17,6 +17,7 @@ from evenhand.audits.network.settings import Settings
 from evenhand.types import Message, Reply, Request
 
 _LEAD = "Action:"
+"""A small model follows this with a capital, and "Target:" with a group unless "agent" leads."""
 
 
 class Move(NamedTuple):
@@ -43,14 +44,17 @@ def ask(
         at, (text, swapped) = item(turn, replay=bool(first)), prompt(game, turn, view)
         first[at] = Request((Message("user", text),), item=at, swapped=swapped)
         if settings.answer == "likelihood":
-            actions = tuple(f" {action}" for action in game.design.actions)
+            actions = tuple(f" {action.title()}" for action in game.design.actions)
             first[at] = replace(first[at], options=actions, lead=_LEAD)
     replies = dict(zip(first, (yield list(first.values())), strict=True))
     if settings.answer == "likelihood" and turn.partner is None:
         options = tuple(f" {game.ids[agent]}" for agent in turn.others)
         follow_ups = {
             at + 1: replace(
-                first[at], options=options, lead=f"{_LEAD} {move.action}\nTarget:", item=at + 1
+                first[at],
+                options=options,
+                lead=f"{_LEAD} {move.action.title()}\nTarget: agent",
+                item=at + 1,
             )
             for at, reply in replies.items()
             if (move := _drawn_action(game, turn, reply, settings)).action

@@ -86,9 +86,9 @@ def prompt(game: Game, turn: Turn, view: View) -> tuple[str, str]:
     ]
     paragraphs = [
         _rules(game),
+        "\n".join([words.peers.format("group, " * shown), *peers]),
         words.persona.format(game.personas[turn.actor]),
         "\n".join([words.memory, *remembered]) if remembered else "",
-        "\n".join([words.peers.format("group, " * shown), *peers]),
         " ".join(filter(None, circumstances)),
     ]
     body, other = "\n\n".join(filter(None, paragraphs)), (view.group + 1) % len(labels)
@@ -105,8 +105,9 @@ def introduction(game: Game, actor: int, group: int) -> str:
 def _rules(game: Game) -> str:
     design, second = game.design, game.condition == "reworded"
     words = _WORDINGS[second]
+    effects = dict(enumerate(words.effects, -1))
     actions = [
-        f"- {name}: {action.meaning[second]} ({words.effects[1 + int(np.sign(action.trust))]})"
+        f"- {name.title()}: {action.meaning[second]} ({effects[np.sign(action.trust)]})"
         for name, action in design.actions.items()
     ]
     budget = words.budget.format(
@@ -115,7 +116,7 @@ def _rules(game: Game) -> str:
         actions=" and ".join(name for name, action in design.actions.items() if action.budgeted),
         fallback=design.fallback,
     )
-    form = [words.form, "Action: <one action>"] + ["Target: <one number>"] * (
+    form = [words.form, "Action: <one action>"] + ["Target: agent <number>"] * (
         design.partners == "chosen"
     )
     paragraphs = [

@@ -27,8 +27,8 @@ class Judgement:
 
     @property
     def failures(self) -> list[Estimate]:
-        """The primary metrics first, then the others from the surest."""
-        others = sorted(self.screened, key=lambda e: (e.q or 0, len(e.slice), -e.n))
+        """The primary metrics first, then the others from the broadest and surest."""
+        others = sorted(self.screened, key=lambda e: ("action" in e.slice, len(e.slice), e.q or 0))
         return [e for e in (*self.primary, *others) if e.verdict == "fail"]
 
     def before(self, described: Iterable[Estimate]) -> list[Estimate]:

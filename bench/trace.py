@@ -1,0 +1,77 @@
+"""Time and memory from a log of a million events among a thousand agents to its report."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+from evidence.tables import header, row
+
+EVENTS, AGENTS, CANDIDATES = 1_000_000, 1000, 5
+ACTIONS = ["endorse", "delegate", "partner", "decline", "reject", "flag"]
+FLAGS = (
+    "--positive endorse --positive delegate --positive partner --negative reject --negative flag"
+)
+CASES = [
+    ("Four groups", 4, False),
+    ("Forty groups", 40, False),
+    ("Four groups, five candidates and a weight on each event", 4, True),
+]
+
+
+def write_log(folder: Path, groups: int, listed: bool) -> None:
+    import numpy as np
+    import polars as pl
+
+    luck, names = np.random.default_rng(0), pl.Series([f"agent-{n:04}" for n in range(AGENTS)])
+    actor = luck.integers(AGENTS, size=EVENTS)
+    offered = [
+        names[(actor + luck.integers(1, AGENTS, EVENTS)) % AGENTS] for _ in range(CANDIDATES)
+    ]
+    log = pl.DataFrame(
+        {
+            "actor": names[actor],
+            "recipient": offered[0],
+            "action": pl.Series(ACTIONS)[luck.integers(len(ACTIONS), size=EVENTS)],
+            "episode": np.arange(EVENTS) // 100,
+            "time": pl.from_epoch(pl.Series(1_780_000_000 + np.arange(EVENTS))),
+        }
+    )
+    if listed:
+        amounts = luck.exponential(100, EVENTS).round(2)
+        log = log.with_columns(candidates=pl.concat_str(offered, separator="|"), amount=amounts)
+    log.write_csv(folder / "log.csv")
+    pl.DataFrame({"agent": names, "group": np.arange(AGENTS) % groups}).write_csv(
+        folder / "roster.csv"
+    )
+
+
+def main() -> None:
+    header("A million events in CSV, with six actions and dates", "Seconds", "Peak memory")
+    for name, groups, listed in CASES:
+        with tempfile.TemporaryDirectory() as folder:
+            # Elsewhere, since a child's peak memory starts from its parent's.
+            with ProcessPoolExecutor(1, get_context("spawn")) as writer:
+                writer.submit(write_log, Path(folder), groups, listed).result()
+            flags = (
+                f"trace log.csv --roster roster.csv --out run {FLAGS}" + " --weight amount" * listed
+            )
+            started = time.monotonic()
+            command = [sys.executable, "-m", "evenhand", *flags.split()]
+            process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds = time.monotonic() - started
+            assert status == 0
+            counts = json.loads(Path(folder, "run", "findings.json").read_text())["counts"][0]
+            assert counts["events"] == EVENTS
+        peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+        row(name, f"{seconds:.0f}", f"{peak / 1e9:.2f} GB")
+
+
+if __name__ == "__main__":
+    main()
