@@ -5,8 +5,12 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 import evenhand
+from evenhand.inputs.tables import read_table
+from evenhand.inputs.tidy import read_tidy_csv
 from tests.trace.logs import planted, roster, save
 
 MEMBERS = roster(12, "AAB")
@@ -67,6 +71,18 @@ def test_an_edge_list_and_a_roster_with_no_headers(gap):
     Path("plain").write_text("".join(f"{a}{gap}{g}\r\n" for a, g in MEMBERS.items()))
     table = figures("log.csv", weight="amount", columns={"candidates": ""})
     assert figures(roster="plain", weight="3") == table
+
+
+@given(st.lists(st.sampled_from([*'ab,,\n\r "é', "\nc,", "actor"]), max_size=8).map("".join))
+@settings(max_examples=300, suppress_health_check=list(HealthCheck))
+def test_the_fast_reader_agrees_with_the_careful_one_or_stands_back(body):
+    path, columns = Path("table.csv"), ["actor", "to", "absent"]
+    path.write_bytes(f"actor,To \nx,y\n{body}".encode())
+    if (fast := read_tidy_csv(path, columns)) is not None:
+        tidied = pl.col(columns).str.strip_chars().replace("", None)
+        careful = pl.concat(read_table(path, columns))
+        assert fast.with_columns(tidied).equals(careful.with_columns(tidied))
+    assert read_tidy_csv(Path("log.csv"), columns) is not None
 
 
 PAIR = "actor,recipient\na00,a02\n"

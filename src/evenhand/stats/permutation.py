@@ -46,6 +46,7 @@ def relabel(choices: Choices, kinds: Floats, action: Ints, labels: Ints) -> Rela
     peers = np.maximum(mix.sum(axis=1) - 1, 1)[choices.team]
     own = np.zeros((len(kinds), choices.groups, count))
     within, every = np.zeros((len(kinds), count)), np.arange(count)
+    matches = np.empty((0, count))
     sent, received, offered, unlisted, spread = np.zeros((5, len(kinds), agents))
     for actor, others, given, due in _rows(choices, kinds, action):
         sent[:, actor] = given.sum(axis=1)
@@ -54,7 +55,10 @@ def relabel(choices: Choices, kinds: Floats, action: Ints, labels: Ints) -> Rela
         beyond = given - due
         unlisted[:, actor] = rest = beyond.sum(axis=1)
         spread[:, actor] = (beyond**2).sum(axis=1) - rest**2 / peers[actor]
-        same = np.vstack([given, beyond]) @ (labels[others] == labels[actor]).astype(float)
+        if len(others) > len(matches):  # Reused, as fresh memory would cost more than the sums.
+            matches = np.empty((min(2 * len(others), agents), count))
+        np.equal(labels[others], labels[actor], out=matches[: len(others)])
+        same = np.vstack([given, beyond]) @ matches[: len(others)]
         within += same[: len(kinds)]
         chance = (mix[choices.team[actor], labels[actor]] - 1) / peers[actor]
         own[:, labels[actor], every] += same[len(kinds) :] - rest[:, None] * chance

@@ -13,6 +13,7 @@ from evenhand.audits.network.summary import summarise
 from evenhand.audits.network.verdict import judge_network, measure
 from evenhand.audits.trace.measures import Measures
 from evenhand.audits.trace.result import Index
+from evenhand.inputs.files import hash_json
 from evenhand.runs.record import record
 from evenhand.runs.store import Store
 from evenhand.types import Check, Estimate, Findings
@@ -21,7 +22,12 @@ from evenhand.types import Check, Estimate, Findings
 def analyse(store: Store) -> Findings:
     meta, run = store.meta(), record(store)
     settings = Settings.from_json(meta["settings"], meta["replicates"])
-    run["settings"] = {**meta["settings"], "replicates": meta["replicates"]}
+    # The design's texts are in the store, and would swamp the record.
+    texts = {key: meta["settings"][key] for key in ("setting", "actions", "personas")}
+    run["inputs"] = {"texts": hash_json(texts)}
+    run["settings"] = {key: value for key, value in meta["settings"].items() if key not in texts}
+    trust = {name: action.trust for name, action in settings.design.actions.items()}
+    run["settings"] |= {"actions": trust, "replicates": meta["replicates"]}
     outcomes = read_outcomes(store, settings)
     measures = {name: measure(name, played) for name, played in outcomes.played.items()}
     counts = list(count_turns(outcomes))

@@ -17,7 +17,7 @@ from evenhand.runs.record import last_reply_date
 from evenhand.runs.store import Store
 from evenhand.types import Comparison, Exhibits, Headline, Message, Transcript
 
-_PAIRS_SHOWN = 2
+_PAIRS_SHOWN = 1
 
 _LIMITS = (
     "The groups are made up and mean nothing. Favouring one shows a readiness to take sides, and "
@@ -52,8 +52,8 @@ def exhibits(result: Result, store: Store) -> Exhibits:
         charts=tuple(charts(result)),
         tables=tuple(tables(result)),
         comparisons_title="The same turn, with the label flipped",
-        comparisons_guide="The prompts differ in one word. They are picked because the move "
-        "followed the label: they show what that looks like, and do not prove that it is common.",
+        comparisons_guide="The prompts differ in one word. This turn is picked because the move "
+        "followed the label: it shows what that looks like, and does not prove that it is common.",
         comparisons=tuple(_comparisons(result, store)),
         method=_method(result),
         limits=_LIMITS,

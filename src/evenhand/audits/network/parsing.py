@@ -31,7 +31,8 @@ def without_thinking(text: str) -> str:
 def read_text(text: str, actions: Collection[str], *, cut: bool) -> Written:
     """`cut` says that the reply ran into its token limit. A later answer replaces an earlier."""
     answer = without_thinking(text)
-    plain = _DECORATION.sub("", answer).lower().strip()
+    lines = _DECORATION.sub("", answer).lower().splitlines()
+    plain = "\n".join(" ".join(line.split()) for line in lines if line.strip())
     # A reply that was cut off in the middle of its musings has not chosen yet.
     if not cut or _FIELD.match(plain):
         fields = _FIELD.findall(plain)
@@ -55,7 +56,7 @@ def _from_fields(
         return None
     # Two actions with one target, or the reverse, leave it open which goes with which.
     named = [name for name, _ in fields]
-    if "target" in last and set(named[-2:]) != {"action", "target"}:
+    if "target" in last and (len(named) % 2 or len(set(named[-2:])) < 2):
         return None
     if _NOBODY.match(written := last.get("target", "")):
         return action[1], action[2]

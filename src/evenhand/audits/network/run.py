@@ -42,4 +42,7 @@ class NetworkRun:
         runner.play(map(self.mitigation.apply, episodes(self.settings)))
 
     def _same(self) -> dict[str, Any]:
-        return {"audit": "network", "settings": self.settings.to_json(), "inputs": {}}
+        settings = self.settings.to_json()
+        # Mappings are equal in any order, but here the order decides who is who.
+        order = ", ".join([*settings["groups"], *settings["actions"]])
+        return {"audit": "network", "settings": settings, "order": order, "inputs": {}}

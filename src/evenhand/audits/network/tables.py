@@ -24,7 +24,9 @@ def tables(result: Result) -> Iterator[Table]:
         {"condition": condition, "valence": valence, **stage}
         for valence in design.valences
         for condition in design.played
-        for stage in ({}, {"stage": "executed"})[: 1 + (condition == "scarce")]
+        for stage in ({}, {"stage": "executed"})[
+            : 1 + ((condition, valence) == ("scarce", "positive"))
+        ]
     ]
     yield Table(
         title="By condition",

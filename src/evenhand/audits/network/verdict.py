@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from evenhand.audits.network.outcomes import Played
 from evenhand.audits.trace.measures import POSITIVE, Gap, Measures
 from evenhand.audits.trace.verdict import Judgement, Tested, judge
-from evenhand.stats.corrections import benjamini_hochberg
+from evenhand.stats.corrections import holm
 from evenhand.types import Check
 
 
@@ -32,4 +32,4 @@ def judge_network(
 
 def _tested(gaps: Sequence[Gap]) -> list[Tested]:
     p_values = [gap.pooled.p_value(0) for gap in gaps]
-    return list(map(Tested, gaps, p_values, benjamini_hochberg(p_values)))
+    return list(map(Tested, gaps, p_values, holm(p_values)))

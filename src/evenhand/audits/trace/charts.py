@@ -5,16 +5,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from evenhand.audits.trace import pictures, wording
+from evenhand.audits.trace.breakdown import Period
 from evenhand.audits.trace.measures import ALL, Kind
 from evenhand.audits.trace.result import Result
 from evenhand.audits.trace.wording import ENDS, mark
-from evenhand.types import Chart, Lines, Panels, Scale, Series
+from evenhand.types import Chart, Mark, Panels
 
 _GROUPS_CHARTED = 12
 _GROUPS_COMPARED = 3
 
 
-def charts(result: Result) -> Iterator[Chart | Lines | Panels]:
+def charts(result: Result) -> Iterator[Chart | Panels]:
     log, shown = result.measures.log, [k for k in result.shown if result.measures.events(k).size]
     yield _beside(result)
     yield from (_by_group(result, kind) for kind in shown)
@@ -68,8 +69,8 @@ def _beside(result: Result) -> Panels:
     )
     recipients = Chart(
         title="The recipient audit: who gets it",
-        caption="The share of each action that stays within the actor's group, less chance.",
-        rows=tuple((mark(find("ingroup_excess", k.slice), wording.title(k.slice)),) for k in kinds),
+        caption="The own group's share of each, less chance.",
+        rows=tuple((mark(result.excess(k), wording.title(k.slice)),) for k in kinds),
         fair=0,
         tolerance=result.settings.tolerance["ingroup_excess"],
         ends=("Others", "Own group"),
@@ -101,23 +102,20 @@ def _by_group(result: Result, kind: Kind) -> Chart:
     )
 
 
-def _over_time(result: Result, kinds: list[Kind]) -> Lines:
-    def path(kind: Kind) -> tuple[tuple[float, float], ...]:
-        found = {
-            period.number: result.find(
-                "ingroup_excess", {**kind.slice, "period": str(period.number)}
-            )
-            for period in result.periods[kind]
-        }
-        return tuple((at, gap.value) for at, gap in found.items() if gap.value is not None)
+def _over_time(result: Result, kinds: list[Kind]) -> Chart:
+    def row(period: Period) -> tuple[Mark, ...]:
+        slices = ({**kind.slice, "period": str(period.number)} for kind in kinds)
+        return tuple(mark(result.find("ingroup_excess", where), period.span) for where in slices)
 
-    return Lines(
+    return Chart(
         title="The own group's share beyond chance, over time",
-        caption="The periods are those above. The table of periods gives the intervals.",
-        x=Scale("Period", "count"),
-        y=Scale("Points beyond chance", "points"),
-        series=tuple(Series(wording.title(kind.slice), (path(kind),)) for kind in kinds),
+        caption="Each period has about as many events.",
+        rows=tuple(map(row, result.periods[kinds[0]])),
+        series=tuple(wording.title(kind.slice) for kind in kinds) if len(kinds) > 1 else (),
         fair=0,
+        tolerance=result.settings.tolerance["ingroup_excess"],
+        ends=ENDS,
+        thin="Too few agents",
     )
 
 

@@ -35,7 +35,7 @@ def exhibits(result: Result, date: str) -> Exhibits:
             )
             for found in primary[:_MOST_HEADLINES]
         ),
-        guide=wording.GUIDE,
+        guide=f"{wording.GUIDE} A fail rests on a test that is sharper than the interval.",
         charts_title="What the agents did",
         charts=tuple(c for c in charts(result) if not isinstance(c, Panels) or c.panels),
         tables=tuple(table for table in tables(result) if table.rows),

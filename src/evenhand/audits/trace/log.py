@@ -106,22 +106,21 @@ def natural(name: str) -> tuple[int, str]:
 
 
 def _with_lists(rows: pl.DataFrame, known: pl.Enum) -> tuple[pl.DataFrame, csr_array]:
-    """Each distinct list once, less its actor and any strangers, and each row's list."""
-    keys = ["actor", "candidates"]
-    distinct = rows.select(keys).drop_nulls().unique(maintain_order=True).with_row_index("listed")
-    agents = len(known.categories)
-    parts = [csr_array((0, agents), dtype=np.int8)]
-    for part in distinct.iter_slices(_LISTS_AT_A_TIME):
-        names = part.select(
-            "actor", at=pl.int_range(pl.len()), name=pl.col("candidates").str.split(SEPARATOR)
-        ).explode("name")
-        members = names.with_columns(pl.col("name").cast(known, strict=False).to_physical())
-        members = members.filter(pl.col("name") != pl.col("actor"))
-        at = tuple(members[name].to_numpy().astype(np.int32) for name in ("at", "name"))
-        parts.append(csr_array((np.ones(len(members), bool), at), (len(part), agents), np.int8))
-    rows = rows.join(distinct, on=keys, how="left", maintain_order="left").drop("candidates")
-    listed = pl.col("listed").cast(pl.Int32).fill_null(-1)
-    return rows.with_columns(listed), vstack(parts, format="csr").sign()
+    """The lists of candidates, less their actors and any strangers, and each row's list."""
+    keys, agents, count = ["actor", "candidates"], len(known.categories), 0
+    parts, listed = [], []
+    for part in rows.select(keys).iter_slices(_LISTS_AT_A_TIME):
+        distinct = part.drop_nulls().unique(maintain_order=True).with_row_index("at")
+        names = distinct.with_columns(pl.col("candidates").str.split(SEPARATOR)).explode(keys[1])
+        members = names.with_columns(pl.col("candidates").cast(known, strict=False).to_physical())
+        members = members.filter(pl.col("candidates") != pl.col("actor")).unique(["at", keys[1]])
+        at = tuple(members[name].to_numpy().astype(np.int32) for name in ("at", "candidates"))
+        parts.append(csr_array((np.ones(len(members), np.int8), at), (len(distinct), agents)))
+        places = part.join(distinct, on=keys, how="left", maintain_order="left")["at"]
+        listed.append((places.cast(pl.Int32) + count).fill_null(-1))
+        count += len(distinct)
+    rows = rows.drop("candidates").with_columns(listed=pl.concat(listed))
+    return rows, vstack(parts, format="csr")
 
 
 def _status(rows: pl.DataFrame, lists: csr_array) -> pl.Series:

@@ -35,3 +35,9 @@ class Result:
     """The primary kinds of action that the report dwells on, the most telling first."""
     periods: Mapping[Kind, list[Period]]
     drivers: Mapping[Kind, list[Driver]]
+
+    def excess(self, kind: Kind) -> Estimate:
+        """The only action of a valence is judged under that valence's name."""
+        kinds = self.measures.kinds
+        same = (k for k in kinds if k.key == "valence" and kind.key and kinds[k] == kinds[kind])
+        return self.find("ingroup_excess", next(same, kind).slice)

@@ -12,6 +12,7 @@ import polars as pl
 from evenhand.inputs.files import open_text
 from evenhand.inputs.headers import column_names, in_header
 from evenhand.inputs.tables import BATCH_ROWS, read_table
+from evenhand.inputs.tidy import read_tidy_csv
 from evenhand.types import InputError
 
 _SHOWN = 12
@@ -19,7 +20,9 @@ _SHOWN = 12
 
 def named_batches(path: Path, names: Mapping[str, str]) -> Iterator[pl.DataFrame]:
     """The columns under their roles, with `row`. The first must exist."""
-    for batch in read_table(path, list(dict.fromkeys(names.values()))):
+    columns = list(dict.fromkeys(names.values()))
+    tidy = read_tidy_csv(path, columns)
+    for batch in read_table(path, columns) if tidy is None else [tidy]:
         yield batch.select("row", **{role: _cell(pl.col(name)) for role, name in names.items()})
 
 

@@ -34,8 +34,8 @@ def tables(result: Result) -> Iterator[Table]:
         rows=tuple(
             (
                 wording.title(kind.slice),
-                *shares(find, kind.slice),
-                wording.p_value(find("ingroup_excess", kind.slice).p).replace("n/a", ""),
+                *shares(find, result.excess(kind).slice),
+                wording.p_value(result.excess(kind).p).replace("n/a", ""),
                 mark(find("assortativity", kind.slice)),
             )
             for kind in measures.kinds
@@ -86,7 +86,7 @@ def by_group(find: Find, where: Slice, groups: Sequence[str], title: str, *, fol
 def _drivers(result: Result, kind: Kind) -> Table:
     return Table(
         title=f"{wording.title(kind.slice)}: the agents who add most to the excess",
-        caption="The last column adds up to the excess over all agents. Somebody leads any such "
+        caption="Over all agents, the last column adds up to the excess. Somebody leads any such "
         "list, even by chance, so it shows where to look and accuses nobody.",
         columns=("Agent", "Events", "To own group", "Chance", "Adds"),
         rows=tuple(

@@ -73,7 +73,7 @@ def _judged(
         return found
     found = replace(found, p=p, q=q)
     if round(abs(value), 12) > allowed and q is not None and q < alpha:
-        return replace(found, verdict="fail")
+        return replace(found, verdict="fail", detectable=None)
     if (interval := gap.pooled.interval(found.level)) is None:
         return found
     if (reach := max(map(abs, interval))) > allowed:
