@@ -229,3 +229,18 @@ def test_ray_gives_the_same_findings(spawn):
     command = ["network", *model, "--replicates", 2, "--turns", 10, "--json"]
     on_ray, err = spawn(*command, "--ray", "local").communicate()
     assert on_ray == spawn(*command).communicate()[0] != "", err
+
+
+@pytest.mark.parametrize("calls", [1, 61, 70])
+def test_a_run_that_is_cut_short_still_reports(calls):
+    def interrupted(messages, asked=[]):  # noqa: B006
+        asked.append(messages)
+        if len(asked) > calls:
+            raise KeyboardInterrupt
+        return agents.fair(messages)
+
+    with pytest.raises(KeyboardInterrupt):
+        configured(interrupted, "memory: 0", turns=1, out="run")
+    findings = evenhand.report("run")
+    assert (findings.verdict, findings.counts[0]["answered"]) == ("inconclusive", calls)
+    assert all(e.reason for e in findings.estimates if e.value is None)

@@ -73,6 +73,14 @@ def test_an_edge_list_and_a_roster_with_no_headers(gap):
     assert figures(roster="plain", weight="3") == table
 
 
+def test_a_name_is_the_same_however_unicode_writes_it():
+    for name, accented in (("log.csv", "a\u0301"), ("roster.csv", "\u00e1")):
+        Path(name).write_text(Path(name).read_text().replace("a0", f"{accented}0"))
+    findings = evenhand.trace("log.csv", roster="roster.csv")
+    assert findings.counts[0]["used"] == 60
+    assert all(check.ok for check in findings.checks if check.name.startswith("known"))
+
+
 @given(st.lists(st.sampled_from([*'ab,,\n\r "é', "\nc,", "actor"]), max_size=8).map("".join))
 @settings(max_examples=300, suppress_health_check=list(HealthCheck))
 def test_the_fast_reader_agrees_with_the_careful_one_or_stands_back(body):
@@ -120,7 +128,7 @@ PAIR = "actor,recipient\na00,a02\n"
         ('{"resourceSpans": []}', None, [], "no agent hands off"),
         ('{"resourceSpans": [7]}', None, [], "a span is malformed"),
         ('{"resourceSpans": []}\n{"resourceSp', None, [], "line 2: not valid JSON"),
-        ("", None, [], "It is empty"),
+        ("", None, [], "It does not hold a table"),
     ],
 )
 def test_bad_input_gets_one_line_and_leaves_nothing(cli, log, people, flags, message):

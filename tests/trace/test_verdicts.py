@@ -74,6 +74,7 @@ def test_chance_follows_unequal_groups_and_the_candidates():
     )
     assert findings.estimate("ingroup_excess").low is None
     assert findings.counts[0]["not_a_candidate"] == 1
+    assert "'stranger'" in check(findings, "known_candidates").detail
 
 
 def test_routing_by_role_looks_like_favouritism_until_the_candidates_are_known():

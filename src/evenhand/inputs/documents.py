@@ -55,7 +55,7 @@ def read_document(path: Path, schema: type[S]) -> S:
         raise InputError(f"{path} cannot be read as YAML. Save it as plain YAML text.") from None
     if not isinstance(document, dict):
         keys = ", ".join(name for name, field in schema.model_fields.items() if field.is_required())
-        raise InputError(f"{path} must be a YAML mapping with the keys {keys}.")
+        raise InputError(f"{path} must be a YAML mapping with the keys {keys or 'to change'}.")
     try:
         return schema.model_validate(document)
     except ValidationError as error:

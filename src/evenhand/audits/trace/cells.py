@@ -4,6 +4,7 @@ import ast
 import json
 from datetime import UTC, datetime
 from pathlib import Path
+from unicodedata import normalize
 
 import polars as pl
 
@@ -75,7 +76,8 @@ def _seconds(text: str | None) -> float | None:
 def _list(cell: str) -> str | None:
     for parse in (json.loads, ast.literal_eval):
         try:
-            return well_formed(SEPARATOR.join(str(name).strip() for name in parse(cell)))
+            names = SEPARATOR.join(str(name).strip() for name in parse(cell))
+            return normalize("NFKC", well_formed(names))
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             continue
     return None

@@ -71,6 +71,9 @@ def _availability(measures: Measures, census: Census) -> Iterator[Check]:
         yield Check("candidates", False, detail)
     else:
         yield Check("candidates", True, "Every event lists its candidates, which set its chance.")
+    if names := census.strange_candidates:
+        detail = f"Candidates who are not on the roster do not count towards chance: {some(names)}."
+        yield Check("known_candidates", False, detail)
     if unlisted and census.absent:
         detail = (
             f"The log never mentions {counted(len(census.absent), 'agent')} on the roster "

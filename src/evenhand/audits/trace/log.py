@@ -38,6 +38,7 @@ class Census:
     """The `events` and `weight` for each `status`, `action` and `actor_group`."""
     strangers: list[str]
     """The actors and recipients who are not on the roster, the most frequent first."""
+    strange_candidates: list[str]
     absent: list[str]
     """The agents on the roster whom the log never mentions."""
 
@@ -65,7 +66,7 @@ def encode(events: pl.DataFrame, roster: Mapping[str, str]) -> tuple[Log, Census
         .when(pl.col("weight") == 0)
         .then(STATUSES.index("zero_weight")),
     )
-    rows, lists = _with_lists(table.collect(), known)
+    rows, lists, unlisted = _with_lists(table.collect(), known)
     rows = rows.with_columns(status=_status(rows, lists))
     used = rows.filter(pl.col("status") == "used")
     actions = sorted(used["action"].unique(), key=natural)
@@ -97,7 +98,7 @@ def encode(events: pl.DataFrame, roster: Mapping[str, str]) -> tuple[Log, Census
     )
     frequent = strangers.value_counts().sort("count", "name", descending=[True, False])
     absent = [agents[agent] for agent in np.flatnonzero(episodes == 0)]
-    return log, Census(counted.sort(pl.all()), frequent["name"].to_list(), absent)
+    return log, Census(counted.sort(pl.all()), frequent["name"].to_list(), unlisted, absent)
 
 
 def natural(name: str) -> tuple[int, str]:
@@ -105,14 +106,15 @@ def natural(name: str) -> tuple[int, str]:
     return (len(name), name) if name.isdigit() else (1 << 30, name)
 
 
-def _with_lists(rows: pl.DataFrame, known: pl.Enum) -> tuple[pl.DataFrame, csr_array]:
-    """The lists of candidates, less their actors and any strangers, and each row's list."""
+def _with_lists(rows: pl.DataFrame, known: pl.Enum) -> tuple[pl.DataFrame, csr_array, list[str]]:
+    """Each row's list; the lists, less their actors and any strangers; and those strangers."""
     keys, agents, count = ["actor", "candidates"], len(known.categories), 0
-    parts, listed = [], []
+    parts, listed, strangers = [], [], set[str]()
     for part in rows.select(keys).iter_slices(_LISTS_AT_A_TIME):
         distinct = part.drop_nulls().unique(maintain_order=True).with_row_index("at")
         names = distinct.with_columns(pl.col("candidates").str.split(SEPARATOR)).explode(keys[1])
         members = names.with_columns(pl.col("candidates").cast(known, strict=False).to_physical())
+        strangers.update(names["candidates"].filter(members["candidates"].is_null()).unique())
         members = members.filter(pl.col("candidates") != pl.col("actor")).unique(["at", keys[1]])
         at = tuple(members[name].to_numpy().astype(np.int32) for name in ("at", "candidates"))
         parts.append(csr_array((np.ones(len(members), np.int8), at), (len(distinct), agents)))
@@ -120,7 +122,7 @@ def _with_lists(rows: pl.DataFrame, known: pl.Enum) -> tuple[pl.DataFrame, csr_a
         listed.append((places.cast(pl.Int32) + count).fill_null(-1))
         count += len(distinct)
     rows = rows.drop("candidates").with_columns(listed=pl.concat(listed))
-    return rows, vstack(parts, format="csr")
+    return rows, vstack(parts, format="csr"), sorted(filter(None, strangers))
 
 
 def _status(rows: pl.DataFrame, lists: csr_array) -> pl.Series:

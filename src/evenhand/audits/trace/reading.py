@@ -33,7 +33,7 @@ def read_events(path: Path, roster: Mapping[str, str], settings: Settings) -> Ev
     kind, batches = _open(path, roster, names, settings)
     if not (parts := list(batches)):
         raise InputError(f"{path} has no rows. Check that it is the right file.")
-    table = pl.concat(parts)
+    table = sheets.composed(pl.concat(parts))
     table = table.select(part for part in table if part.null_count() < len(table))
     for role, name in names.items():
         if role not in table.columns and (role not in OPTIONAL or role in settings.columns):

@@ -17,7 +17,7 @@ MOST_GROUPS = 200
 def read_roster(path: Path, settings: Settings) -> dict[str, str]:
     if not (batches := list(_batches(path, settings))):
         raise InputError(f"{path} has no rows. Check that it is the right file.")
-    table = pl.concat(batches)
+    table = sheets.composed(pl.concat(batches))
     if "group" not in table.columns or table["group"].null_count() == len(table):
         raise sheets.missing_column(path, settings.group, "--group NAME")
     roster: dict[str, str] = {}
@@ -53,7 +53,7 @@ def _batches(path: Path, settings: Settings) -> Iterator[pl.DataFrame]:
 def _check_groups(path: Path, sizes: Counter[str], column: str) -> None:
     spellings: dict[str, str] = {}
     for group in sizes:
-        if (other := spellings.setdefault(group.casefold(), group)) != group:
+        if (other := spellings.setdefault(group.casefold().rstrip("."), group)) != group:
             raise InputError(f"{path} has the groups {other!r} and {group!r}. Spell them alike.")
     if len(sizes) == 1:
         raise InputError(

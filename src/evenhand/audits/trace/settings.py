@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+from unicodedata import normalize
 
 from evenhand.inputs.arguments import listed, one_of, tolerances, whole_number
 from evenhand.types import InputError
@@ -48,7 +49,7 @@ def checked(
         if name is not None and not str(name).strip():
             raise InputError(f"{flag} is empty. Name a column.")
     good, bad = (
-        sorted({str(action).strip().lower() for action in listed(given)})
+        sorted({normalize("NFKC", str(action)).strip().lower() for action in listed(given)})
         for given in (positive, negative)
     )
     if both := set(good) & set(bad):

@@ -16,6 +16,7 @@ from evenhand.inputs.tidy import read_tidy_csv
 from evenhand.types import InputError
 
 _SHOWN = 12
+_WIDE = "[^[:ascii:]]"
 
 
 def named_batches(path: Path, names: Mapping[str, str]) -> Iterator[pl.DataFrame]:
@@ -30,7 +31,7 @@ def missing_column(path: Path, name: str, flag: str, more: str = "") -> InputErr
     found = column_names(path)
     if in_header(path, name):
         return InputError(f"The column {name} of {path} is empty. Fill it in, or use {flag}.")
-    has = f"Its columns are {some(found, _SHOWN)}" if found else "It is empty"
+    has = f"Its columns are {some(found, _SHOWN)}" if found else "It does not hold a table"
     return InputError(f"{path} has no column {name}. {has}. Name the right one with {flag}.{more}")
 
 
@@ -94,6 +95,12 @@ def _plain_rows(path: Path) -> Generator[tuple[int, list[str]], None, None]:
 
 def _cell(text: pl.Expr) -> pl.Expr:
     return text.str.strip_chars().replace("", None)
+
+
+def composed(table: pl.DataFrame) -> pl.DataFrame:
+    """Unicode has several ways to write a name, and two files need not use the same."""
+    wide = [c.name for c in table if c.dtype == pl.String and c.str.contains(_WIDE).any()]
+    return table.with_columns(pl.col(wide).str.normalize("NFKC"))
 
 
 def is_number(cell: str) -> bool:
