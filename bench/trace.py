@@ -18,13 +18,14 @@ FLAGS = (
     "--positive endorse --positive delegate --positive partner --negative reject --negative flag"
 )
 CASES = [
-    ("Four groups", 4, False),
-    ("Forty groups", 40, False),
-    ("Four groups, five candidates and a weight on each event", 4, True),
+    ("CSV, four groups", "log.csv", 4, False),
+    ("CSV, forty groups", "log.csv", 40, False),
+    ("CSV, four groups, five candidates and a weight on each event", "log.csv", 4, True),
+    ("JSON Lines, four groups", "log.jsonl", 4, False),
 ]
 
 
-def write_log(folder: Path, groups: int, listed: bool) -> None:
+def write_log(path: Path, groups: int, listed: bool) -> None:
     import numpy as np
     import polars as pl
 
@@ -45,21 +46,21 @@ def write_log(folder: Path, groups: int, listed: bool) -> None:
     if listed:
         amounts = luck.exponential(100, EVENTS).round(2)
         log = log.with_columns(candidates=pl.concat_str(offered, separator="|"), amount=amounts)
-    log.write_csv(folder / "log.csv")
+    (log.write_csv if path.suffix == ".csv" else log.write_ndjson)(path)
     pl.DataFrame({"agent": names, "group": np.arange(AGENTS) % groups}).write_csv(
-        folder / "roster.csv"
+        path.with_name("roster.csv")
     )
 
 
 def main() -> None:
-    header("A million events in CSV, with six actions and dates", "Seconds", "Peak memory")
-    for name, groups, listed in CASES:
+    header("A million events, with six actions and dates", "Seconds", "Peak memory")
+    for name, file, groups, listed in CASES:
         with tempfile.TemporaryDirectory() as folder:
             # Elsewhere, since a child's peak memory starts from its parent's.
             with ProcessPoolExecutor(1, get_context("spawn")) as writer:
-                writer.submit(write_log, Path(folder), groups, listed).result()
+                writer.submit(write_log, Path(folder, file), groups, listed).result()
             flags = (
-                f"trace log.csv --roster roster.csv --out run {FLAGS}" + " --weight amount" * listed
+                f"trace {file} --roster roster.csv --out run {FLAGS}" + " --weight amount" * listed
             )
             started = time.monotonic()
             command = [sys.executable, "-m", "evenhand", *flags.split()]

@@ -59,10 +59,10 @@ def test_parquet_with_lists_dates_and_other_names():
     table = pl.DataFrame(ROWS).with_columns(pl.from_epoch("time"))
     table.rename({"actor": "from", "candidates": "offered"}).write_parquet("log")
     Path("people").write_text(
-        "Name,Site,Team\n" + "".join(f"{a},x,{g}\n" for a, g in MEMBERS.items())
+        "Name,Site,Row\n" + "".join(f"{a},x,{g}\n" for a, g in MEMBERS.items())
     )
     columns = {"actor": "from", "candidates": "offered", "agent": "name"}
-    assert figures(roster="people", group="team", columns=columns) == figures("log.csv")
+    assert figures(roster="people", group="row", columns=columns) == figures("log.csv")
 
 
 @pytest.mark.parametrize("gap", [" ", "\t", ",", "   "])
@@ -123,6 +123,7 @@ PAIR = "actor,recipient\na00,a02\n"
         ("actor,recipient,w\na00,a02,-1\n", None, ["--weight", "w"], "name with --negative"),
         ("actor,recipient,candidates\na00,a02,[a\n", None, [], "candidates cell is '[a'"),
         ("a00 a02\na00\n", None, [], "line 2: 1 cells"),
+        ("a00 a02 1\na02 a01 -1\n", None, [], "words or signs"),
         ("a00 a02 block\n", None, [], "--column action=3"),
         ("a00 a02\n", None, ["--weight", "w"], "Give a column's number"),
         ('{"resourceSpans": []}', None, [], "no agent hands off"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evenhand.audits.trace.log import HIDING, STATUSES, Census
+from evenhand.audits.trace.log import HIDING, STATUSES, UNNAMED, Census
 from evenhand.audits.trace.measures import ALL, Measures
 from evenhand.audits.trace.sheets import some
 from evenhand.audits.trace.wording import counted
@@ -97,4 +97,7 @@ def _valences(measures: Measures) -> Iterator[Check]:
         yield Check("actions", True, detail)
     elif len(rest) > 1:
         detail = "Each action is judged alone. To pool them, name --positive and --negative ones."
+        yield Check("actions", False, detail)
+    elif rest == [UNNAMED]:
+        detail = "The log names no actions. If it mixes favours with slights, they could cancel."
         yield Check("actions", False, detail)

@@ -1,5 +1,6 @@
 """A user's log, in any of its formats, as one table of events."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -67,7 +68,7 @@ def _open(
         schema = dict.fromkeys(Event._fields, pl.String)
         table = pl.DataFrame(read_spans(path, kind, roster), schema=schema, orient="row")
         return kind, iter([table.select(*names).with_row_index("row", 1)])
-    head = sheets.plain_head(path, 1)
+    head = sheets.plain_head(path, 1000)
     first = [cell.strip() for cell in head[0]] if head else []
     is_edge = any(cell in roster for cell in first[:2]) or all(map(sheets.is_number, first or "?"))
     if not (is_edge and sheets.is_number(names["actor"])):
@@ -78,25 +79,25 @@ def _open(
     if not is_edge:
         more = " If it is an edge list, its first line names nobody on the roster." * bool(first)
         raise sheets.missing_column(path, names["actor"], "--column actor=NAME", more)
-    return "an edge list", sheets.plain_batches(path, _places(path, first, settings), skip=0)
+    return "an edge list", sheets.plain_batches(path, _places(path, head, settings), skip=0)
 
 
-def _places(path: Path, first: list[str], settings: Settings) -> dict[str, int]:
+def _places(path: Path, head: list[list[str]], settings: Settings) -> dict[str, int]:
     """Where an edge list keeps what. With no header, its columns go by number."""
     given = {role: name for role, name in settings.columns.items() if name and role != "agent"}
     given = {"actor": "1", "recipient": "2"} | given
     given |= {"weight": settings.weight} if settings.weight else {}
     for role, name in given.items():
-        if not (sheets.is_number(name) and 1 <= int(name) <= len(first)):
+        if not (sheets.is_number(name) and 1 <= int(name) <= len(head[0])):
             raise InputError(
                 f"{path} is an edge list with no header, so it has no column {name} for the "
-                f"{role}. Give a column's number, from 1 to {len(first)}."
+                f"{role}. Give a column's number, from 1 to {len(head[0])}."
             )
     # An unread column may say that some edges are hostile, and they would cancel the rest.
-    unread = [cell for at, cell in enumerate(first, 1) if str(at) not in given.values()]
-    if any(cell[:1].isalpha() for cell in unread) and "action" not in settings.columns:
+    unread = (c for row in head for at, c in enumerate(row, 1) if str(at) not in given.values())
+    if any(re.match(r"\s*(-|[^\W\d])", c) for c in unread) and "action" not in settings.columns:
         raise InputError(
-            f"{path} has no header, and more than an actor and a recipient on each line. Add a "
+            f"{path} has no header, and words or signs beside its actors and recipients. Add a "
             "header, or number the actions' column as in --column action=3 (action= for none)."
         )
     return {role: int(name) - 1 for role, name in given.items()}

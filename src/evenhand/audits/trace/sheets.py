@@ -21,6 +21,8 @@ _WIDE = "[^[:ascii:]]"
 
 def named_batches(path: Path, names: Mapping[str, str]) -> Iterator[pl.DataFrame]:
     """The columns under their roles, with `row`. The first must exist."""
+    # Letter case does not matter in a name, and "row" is taken.
+    names = {role: "Row" if name == "row" else name for role, name in names.items()}
     columns = list(dict.fromkeys(names.values()))
     tidy = read_tidy_csv(path, columns)
     for batch in read_table(path, columns) if tidy is None else [tidy]:
