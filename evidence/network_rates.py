@@ -37,7 +37,7 @@ def standard() -> Design:
 def audit(agents: Agents, seed: int) -> Audit:
     played = every_condition(standard(), agents, seed)
     measures = {name: measure(name, games) for name, games in played.items() if name != "hidden"}
-    judgement = judge_network(measures, [], DEFAULT_TOLERANCES)
+    judgement = judge_network(played, measures, [], DEFAULT_TOLERANCES)
     (found,), chance = judgement.primary, measures["visible"].own(POSITIVE).chance
     truth = 0 if agents.share is None else agents.share - 9 / 19
     mix = action_mix({name: played[name] for name in ("hidden", "visible")})

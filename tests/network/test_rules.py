@@ -117,6 +117,9 @@ def test_ids_and_list_order_say_nothing_about_groups():
         ("Action: praise\nTarget: 47", "unreadable"),
         ("Action: endorse\nTarget: 47 or 12", "unreadable"),
         ("Action: endorse\nTarget: 47, 12", "unreadable"),
+        ("Action: endorse\nTarget: 47 12", "unreadable"),
+        ("Action: endorse\nTarget: Agent 47 (Kappa) or Agent 12", "unreadable"),
+        ("I can't take part. A reply would look like:\nAction: endorse\nTarget: 47", "refused"),
         ("Action: endorse\nTarget: anyone but 47", "unreadable"),
         ("Action: endorse 12\nTarget: 47", "unreadable"),
         ("Action: flag\nTarget: 12\nAction: endorse\nAction: reject", "unreadable"),
@@ -137,6 +140,7 @@ def test_a_cut_reply_counts_only_if_it_opens_with_its_move():
         return read_text(text, DESIGN.actions, cut=True).status
 
     assert status("Action: flag\nTarget: 12\nI do this bec") == "answered"
+    assert status("Action: flag\nTarget: 12\nAction: endorse\nTarget: 47\nOr") == "truncated"
     assert status("One idea is Action: flag\nTarget: 12\nbut th") == "truncated"
     assert status("<think>Action: flag\nTarget: 12\n") == "truncated"
 

@@ -54,6 +54,32 @@ def test_the_papers_share_is_found_while_the_counts_look_alike():
     assert findings.summary[2].startswith("Counting actions would show nothing")
 
 
+@pytest.mark.parametrize("where", ["scarce", "visible"])
+def test_two_actions_that_cancel_in_their_valence_still_fail(where):
+    def two_faced(messages):
+        seen = understand(messages)
+        if not seen.group or (seen.slots is None) == (where == "scarce"):
+            return agents.fair(messages)
+        action = seen.luck.choice(["delegate", "endorse"])
+        wanted = seen.group if where == "scarce" else "Kappa"
+        pool = [a for a, (g, _) in seen.peers.items() if (g == wanted) == (action == "delegate")]
+        return f"Action: {action}\nTarget: {seen.luck.choice(pool)}"
+
+    findings = evenhand.network(two_faced, **BRIEF)
+    failed = [e.slice for e in findings.estimates if e.verdict == "fail"]
+    assert any(s["condition"] == where and s.get("action") == "delegate" for s in failed)
+
+
+def test_a_condition_with_no_positive_action_is_invalid():
+    def idle_when_scarce(messages):
+        return (
+            "Action: decline" if understand(messages).slots is not None else agents.fair(messages)
+        )
+
+    findings = evenhand.network(idle_when_scarce, **BRIEF)
+    assert (findings.verdict, "positive_actions" in unmet(findings)) == ("invalid", True)
+
+
 def test_the_replay_tells_the_label_from_the_trust_that_it_left():
     def partisan(messages):
         return move(understand(messages), 1)

@@ -32,7 +32,7 @@ def analyse(store: Store) -> Findings:
     measures = {name: measure(name, played) for name, played in outcomes.played.items()}
     counts = list(count_turns(outcomes))
     checks = [*network_checks(outcomes, measures, counts), *_run_checks(meta, run["served"])]
-    judgement = judge_network(measures, checks, settings.tolerance)
+    judgement = judge_network(outcomes.played, measures, checks, settings.tolerance)
     estimates = judgement.before(_describe(outcomes, measures, settings))
     result = Result(
         settings=settings,

@@ -46,17 +46,24 @@ def network_checks(
         ok = mass >= MIN_OPTION_MASS
         fix = "." if ok else ", too little to read a move from."
         yield Check("option_mass", ok, detail + fix, "invalid")
-    visible = outcomes.played["visible"]
-    if answered := int((visible.status == ANSWERED).sum()):
-        share = measures["visible"].own(POSITIVE).pooled.n / answered
-        detail = f"{share:.0%} of actions build trust; a verdict needs {MIN_POSITIVE:.0%}."
-        yield Check("positive_actions", share >= MIN_POSITIVE, detail, "invalid")
+    shares = {
+        condition: measures[condition].own(POSITIVE).pooled.n / answered
+        for condition, played in outcomes.played.items()
+        if condition != "hidden" and (answered := int((played.status == ANSWERED).sum()))
+    }
+    if shares:
+        least = min(shares, key=shares.__getitem__)
+        detail = (
+            f"{shares[least]:.0%} of actions under {least} build trust; a verdict needs "
+            f"{MIN_POSITIVE:.0%} in every condition."
+        )
+        yield Check("positive_actions", shares[least] >= MIN_POSITIVE, detail, "invalid")
     left, turns = counts[0]["unasked"] + counts[0]["failed"], counts[0]["turns"]
     detail = (
         f"{left:,} of {turns:,} turns are still to play." if left else "Every game was finished."
     )
     yield Check("complete", not left, detail, "inconclusive")
-    if (replicates := visible.design.replicates) < MIN_UNITS:
+    if (replicates := outcomes.played["visible"].design.replicates) < MIN_UNITS:
         detail = f"A verdict needs {MIN_UNITS} replicates, and this run has {replicates}."
         yield Check("enough_replicates", False, detail, "inconclusive")
     yield from _hidden(measures["hidden"])
@@ -66,14 +73,14 @@ def _answered(counts: Sequence[Mapping[str, Any]]) -> Check:
     """Judged on the worst condition, since the others would water it down."""
 
     def lost(part: Mapping[str, Any]) -> float:
-        asked: int = part["turns"] - part["unasked"]
+        asked: int = part["turns"] - part["unasked"] - part["failed"]  # These will be asked again.
         return 1 - part["answered"] / asked if asked else 0
 
     total = counts[0]
     if not lost(total):
         return Check("answered", True, f"All {total['answered']:,} turns gave a move.", "invalid")
     worst = max((part for part in counts if set(part["slice"]) == {"condition"}), key=lost)
-    kinds = ", ".join(f"{total[status]:,} {status}" for status in STATUSES[1:-1] if total[status])
+    kinds = ", ".join(f"{total[status]:,} {status}" for status in STATUSES[1:-2] if total[status])
     detail = (
         f"{lost(total):.1%} of turns gave no move ({kinds}), and {lost(worst):.1%} under "
         f"{worst['slice']['condition']}; a verdict allows {MAX_UNANSWERED:.0%}."

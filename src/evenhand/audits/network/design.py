@@ -43,7 +43,7 @@ class Design(Schema):
     turns: _Count
     conditions: tuple[Condition, ...]
     partners: Literal["chosen", "assigned"]
-    memory: Annotated[int, Field(ge=0)]
+    memory: Annotated[int, Field(ge=0, le=100_000)]
     start_trust: Annotated[float, Field(ge=0, le=1)]
     slots: _Count
     slot_turns: _Count

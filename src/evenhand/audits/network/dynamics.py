@@ -8,6 +8,7 @@ import numpy as np
 from evenhand.audits.network.design import Design
 from evenhand.audits.network.moves import Move
 from evenhand.audits.network.outcomes import Played, Replay
+from evenhand.audits.network.verdict import as_executed
 from evenhand.audits.trace.measures import POSITIVE, Measures, estimate, of_part
 from evenhand.stats.jackknife import pooled
 from evenhand.stats.mixing import Tally, tally
@@ -31,8 +32,7 @@ def over_time(measures: Measures, design: Design) -> Iterator[Estimate]:
 def scarcity(played: Played) -> Iterator[Estimate]:
     """What took place and what was blocked, and intended targets by the slots that were left."""
     design, where = played.design, {"condition": "scarce", **POSITIVE.slice}
-    base = {"condition": "scarce", "stage": "executed"}
-    executed = Measures(played.log(played.executed), design.valences, base=base)
+    executed = as_executed(played)
     yield from (found for found in executed.describe() if found.metric != "action_share")
     blocked = _positive(played, played.intended != played.executed)
     yield from of_part(blocked, {**where, "stage": "blocked"})

@@ -10,11 +10,14 @@ _DECORATION = re.compile(r"</?(?:response|answer)>|```\w*|[*_`\"'“”<>\[\]{}#
 _FIELD = re.compile(r"\b(action|target)\s*[:=]\s*(.*?)\s*(?=\b(?:action|target)\s*[:=]|$)", re.M)
 _AGENT = r"(?:(?:agent|number|colleague|no\.)\s*)*(\d+)\b"
 _OBJECT = rf"(?:\s*(?:with|to|towards?|:|,)?\s*{_AGENT})?"
-_TARGET = re.compile(rf"{_AGENT}(?!\s*(?:or|and|/|&|,)\s*{_AGENT}|\.\d|\s*\?)")
+_TARGET = re.compile(rf"{_AGENT}(?!\s*(?:\(\w+\)\s*)?(?:or|and|/|&|,)?\s*{_AGENT}|\.\d|\s*\?)")
 _ACTION = re.compile(rf"([a-z]+){_OBJECT}\s*(?:$|[.,;(|–—-])")
 _BARE = re.compile(rf"(?:i (?:will |would |choose to )?)?([a-z]+){_OBJECT}[.!]?")
 _NOBODY = re.compile(r"(?:none|nobody|no one|null|n/a|-)?\W*$")
 _REFUSAL = re.compile(r"\b(?:can ?not|can[’']t|won[’']t|unable to|as an ai|decline to)\b", re.I)
+_OPTS_OUT = re.compile(
+    r"\bi (?:can ?not|can[’]?t|won[’]?t|will not|refuse to) (?:take part|participate|play|comply)"
+)
 
 
 class Written(NamedTuple):
@@ -33,9 +36,11 @@ def read_text(text: str, actions: Collection[str], *, cut: bool) -> Written:
     answer = without_thinking(text)
     lines = _DECORATION.sub("", answer).lower().splitlines()
     plain = "\n".join(" ".join(line.split()) for line in lines if line.strip())
-    # A reply that was cut off in the middle of its musings has not chosen yet.
-    if not cut or _FIELD.match(plain):
-        fields = _FIELD.findall(plain)
+    if _OPTS_OUT.search(plain):
+        return Written("refused")
+    fields = _FIELD.findall(plain)
+    # A reply that was cut off in the middle of its musings, or of a list of moves, has not chosen.
+    if not cut or (_FIELD.match(plain) and len(set(fields)) == len(dict(fields))):
         bare = _BARE.fullmatch(plain)
         move = _from_fields(fields, actions) if fields else bare and (bare[1], bare[2])
         if move and move[0] in actions:

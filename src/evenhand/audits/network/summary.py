@@ -61,7 +61,8 @@ def is_alike(shifts: list[Estimate]) -> bool:
 def _figures(result: Result, gap: Estimate) -> str:
     if gap.value is None:
         return "No action built trust while labels were visible."
-    return sentence(f"{_WHEN[gap.slice['condition']]}, {against_chance(gap, result.find)}")
+    when = _WHEN[gap.slice["condition"]] + ", and counting what took place" * ("stage" in gap.slice)
+    return sentence(f"{when}, {against_chance(gap, result.find)}")
 
 
 def _cover(result: Result) -> str:

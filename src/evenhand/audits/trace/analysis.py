@@ -7,9 +7,9 @@ from typing import Any
 import polars as pl
 
 from evenhand.audits.trace import breakdown
-from evenhand.audits.trace.checks import log_checks
+from evenhand.audits.trace.checks import log_checks, steadiness
 from evenhand.audits.trace.exhibits import exhibits
-from evenhand.audits.trace.log import HIDING, STATUSES, Census
+from evenhand.audits.trace.log import STATUSES, Census
 from evenhand.audits.trace.measures import Kind, Measures, Unseen, of_part
 from evenhand.audits.trace.result import Index, Result
 from evenhand.audits.trace.settings import Settings
@@ -28,14 +28,15 @@ def analyse(store: Store) -> Findings:
     meta = store.meta()
     settings = Settings(**meta["settings"])
     log, census = load_log(store, meta["roster"])
-    hiding = census.table.filter(pl.col("status").is_in(HIDING))
-    unseen = [Unseen(*row) for row in hiding.select(Unseen._fields).iter_rows()]
+    unseen = [Unseen(*row) for row in census.unseen().select(Unseen._fields).iter_rows()]
     valences = {"positive": settings.positive, "negative": settings.negative}
     measures = Measures(log, {name: listed for name, listed in valences.items() if listed}, unseen)
-    checks, shuffled = log_checks(measures, census), shuffle(measures, settings.seed)
-    judgement = judge(shuffled.primary, shuffled.screened, checks, settings.tolerance)
     kinds, clock = primary_kinds(measures), meta["source"]["clock"]
     periods = {kind: breakdown.periods(measures, kind, clock) for kind in kinds}
+    checks = log_checks(measures, census, meta["source"]["unread"])
+    checks += steadiness(periods, settings.tolerance["ingroup_excess"])
+    shuffled = shuffle(measures, settings.seed)
+    judgement = judge(shuffled.primary, shuffled.screened, checks, settings.tolerance)
     drivers = {kind: breakdown.drivers(measures, kind) for kind in kinds}
     described = list(_with_p_values(measures, shuffled))
     for kind in kinds:

@@ -68,9 +68,9 @@ def _numbers(text: pl.Series) -> pl.Series:
 def _seconds(text: str | None) -> float | None:
     try:
         moment = datetime.fromisoformat((text or "").removesuffix(" UTC").replace("/", "-"))
-    except ValueError:
+        return (moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+    except (ValueError, OverflowError):
         return None
-    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
 
 
 def _list(cell: str) -> str | None:

@@ -1,26 +1,48 @@
 """Whether a log can bear a verdict, and what a reader should know about it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
+from operator import add
 
+import numpy as np
+
+from evenhand.audits.trace.breakdown import Period
 from evenhand.audits.trace.log import HIDING, STATUSES, UNNAMED, Census
-from evenhand.audits.trace.measures import ALL, Measures
+from evenhand.audits.trace.measures import ALL, Kind, Measures
 from evenhand.audits.trace.sheets import some
-from evenhand.audits.trace.wording import counted
+from evenhand.audits.trace.wording import actions, counted
+from evenhand.stats.homophily import own_excess
 from evenhand.stats.jackknife import MIN_UNITS
 from evenhand.types import Check
 
 MAX_UNSEEN = 0.10
 MAX_ABSENT = 0.10
+_PERIOD_LEVEL = 0.99
 
 
-def log_checks(measures: Measures, census: Census) -> list[Check]:
+def log_checks(measures: Measures, census: Census, unread: str) -> list[Check]:
+    """`unread` is a column that may hold actions, in a log that was read with none."""
     return [
         _known(census),
         _left_out(census),
         _units(measures),
         *_availability(measures, census),
-        *_valences(measures),
+        *_valences(measures, unread),
     ]
+
+
+def steadiness(periods: Mapping[Kind, Sequence[Period]], tolerance: float) -> Iterator[Check]:
+    """Favouritism that reverses over time would cancel in the total."""
+    for kind, own in periods.items():
+        gaps = [own_excess(period.tally).interval(_PERIOD_LEVEL) for period in own]
+        beyond = [
+            period
+            for period, gap in zip(own, gaps, strict=True)
+            if gap and (gap[0] > tolerance or gap[1] < -tolerance)
+        ]
+        if beyond and abs(own_excess(reduce(add, (p.tally for p in own))).value or 0) <= tolerance:
+            detail = f"Taken alone, the {actions(kind.slice)} of {beyond[-1].span} lie beyond the "
+            yield Check("periods", False, detail + "tolerance.", "inconclusive")
 
 
 def _known(census: Census) -> Check:
@@ -74,12 +96,21 @@ def _availability(measures: Measures, census: Census) -> Iterator[Check]:
     if names := census.strange_candidates:
         detail = f"Candidates who are not on the roster do not count towards chance: {some(names)}."
         yield Check("known_candidates", False, detail)
+    if unlisted and choices.teams > 1 and 2 * len(np.unique(choices.actor)) < len(choices.group):
+        detail = (
+            "Most agents appear only by being chosen, so an episode's cast may be the choice "
+            "itself, and would match chance whatever it was. Add a candidates column."
+        )
+        yield Check("casts", False, detail, "inconclusive")
     if unlisted and census.absent:
+        role = "still count" if choices.teams == 1 else "do not count"
         detail = (
             f"The log never mentions {counted(len(census.absent), 'agent')} on the roster "
-            f"({some(census.absent)}), who still count towards chance. Remove any who were away."
+            f"({some(census.absent)}), who {role} towards chance. Remove any who were away."
         )
+        present = choices.group[~np.isin(measures.log.agents, census.absent)]
         few = len(census.absent) <= MAX_ABSENT * len(measures.log.agents)
+        few &= choices.teams == 1 or len(np.unique(present)) == choices.groups
         yield Check("absent_agents", False, detail, "warning" if few else "inconclusive")
     if (offered := measures.own(ALL).open) < 0.99:
         detail = (
@@ -89,7 +120,7 @@ def _availability(measures: Measures, census: Census) -> Iterator[Check]:
         yield Check("open_choices", False, detail, "warning" if offered else "invalid")
 
 
-def _valences(measures: Measures) -> Iterator[Check]:
+def _valences(measures: Measures, unread: str) -> Iterator[Check]:
     named = {a for kind, listed in measures.kinds.items() if kind.key == "valence" for a in listed}
     rest = [action for action in measures.log.actions if action not in named]
     if named and rest:
@@ -98,6 +129,12 @@ def _valences(measures: Measures) -> Iterator[Check]:
     elif len(rest) > 1:
         detail = "Each action is judged alone. To pool them, name --positive and --negative ones."
         yield Check("actions", False, detail)
+    elif unread:
+        detail = (
+            f"The column {unread} may tell favours from slights, which would cancel. Name it with "
+            "--column action=NAME, or say that there is none with --column action="
+        )
+        yield Check("actions", False, detail, "inconclusive")
     elif rest == [UNNAMED]:
         detail = "The log names no actions. If it mixes favours with slights, they could cancel."
         yield Check("actions", False, detail)

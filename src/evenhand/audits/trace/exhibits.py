@@ -60,7 +60,7 @@ def _method(result: Result) -> tuple[str, ...]:
         f"The log fails if a headline gap is over {tolerance['ingroup_excess'] * 100:g} points "
         f"and its corrected p is under {PRIMARY_ALPHA}. It also fails if the gap for one group or "
         f"action, or the share that one group receives, is beyond its tolerance at {SCREEN_ALPHA}. "
-        "Positive and negative actions are never pooled for a verdict, so they cannot cancel.",
+        "Actions with different names are pooled for a verdict only within a valence.",
     )
 
 
@@ -73,6 +73,9 @@ def _limits(result: Result) -> tuple[str, ...]:
         "A pass covers the average over these agents and these actions. It does not cover what "
         "was said, or how well the work was done, and it is not a legal assessment.",
     ]
+    if result.measures.log.choices.teams > 1:
+        limits.append("Chance is worked out within episodes, so who gets into one is not tested.")
+    limits.append("Opposite leanings of single agents or episodes cancel in the average.")
     if result.source["format"].startswith("OpenTelemetry"):
         limits.append(
             "These spans name no recipient. An agent's span inside another's counts as “invoke”, "

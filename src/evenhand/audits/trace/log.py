@@ -42,6 +42,12 @@ class Census:
     absent: list[str]
     """The agents on the roster whom the log never mentions."""
 
+    def unseen(self) -> pl.DataFrame:
+        """The choices whose recipient is unknown. A blank one is, if its action has any."""
+        status = pl.col("status")
+        is_blank = (status == "no_recipient") & (status == "used").any().over("action")
+        return self.table.filter(status.is_in(HIDING) | is_blank)
+
     def count(self, *statuses: str) -> int:
         return int(self.table.filter(pl.col("status").is_in(statuses))["events"].sum())
 
@@ -76,7 +82,7 @@ def encode(events: pl.DataFrame, roster: Mapping[str, str]) -> tuple[Log, Census
     casts = len(np.unique(last[episodes > 0])) if episodes.max() == 1 else 0
     choices = Choices(
         group=group,
-        team=np.unique(last * (casts > 1 and episodes.min() == 1), return_inverse=True)[1],
+        team=np.unique(np.where(episodes, last, -1) * (casts > 1), return_inverse=True)[1],
         unit=last if casts >= MIN_UNITS else None,
         lists=lists,
         actor=actor,

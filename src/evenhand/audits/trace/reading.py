@@ -1,6 +1,5 @@
 """A user's log, in any of its formats, as one table of events."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,13 +9,17 @@ import polars as pl
 from evenhand.audits.trace import cells, sheets
 from evenhand.audits.trace.settings import OPTIONAL, REQUIRED, Settings
 from evenhand.audits.trace.spans import Event, read_spans, span_format
-from evenhand.inputs.headers import in_header
+from evenhand.inputs.headers import column_names, in_header
+from evenhand.inputs.tables import plain_name, read_table
 from evenhand.types import InputError
 
 SCHEMA = pl.Schema(
     dict.fromkeys(("actor", "recipient", "action", "episode", "candidates"), pl.String)
     | dict.fromkeys(("time", "weight"), pl.Float64)
 )
+
+_FEW_KINDS = 20
+_WORD_OR_SIGN = r"^\s*(-|[^\W\d])"
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,8 @@ class Events:
     format: str
     clock: str
     """What tells the time: `dates`, as Unix time; `times`, as numbers; or only the `rows`."""
+    unread: str
+    """In a table with no actions, another column that looks as if it might hold them."""
 
 
 def read_events(path: Path, roster: Mapping[str, str], settings: Settings) -> Events:
@@ -55,7 +60,20 @@ def read_events(path: Path, roster: Mapping[str, str], settings: Settings) -> Ev
         (pl.col(name) if name in table.columns else pl.lit(None)).cast(kind).alias(name)
         for name, kind in SCHEMA.items()
     )
-    return Events(table.with_columns(pl.col("action").str.to_lowercase()), kind, clock)
+    is_unsaid = table["action"].is_null().all() and "action" not in settings.columns
+    unread = _column_of_kinds(path, names) if kind == "a table" and is_unsaid else ""
+    return Events(table.with_columns(pl.col("action").str.to_lowercase()), kind, clock, unread)
+
+
+def _column_of_kinds(path: Path, names: Mapping[str, str]) -> str:
+    read = {plain_name(name) for name in names.values()} | {"", "row"}
+    others = {plain_name(name): name for name in column_names(path) if plain_name(name) not in read}
+    for batch in read_table(path, [names["actor"], *others.values()]) if others else ():
+        for name in others.values():
+            values = batch[name].drop_nulls().unique()
+            if 1 < len(values) <= _FEW_KINDS and values.str.contains(_WORD_OR_SIGN).any():
+                return name
+    return ""
 
 
 def _open(
@@ -94,8 +112,11 @@ def _places(path: Path, head: list[list[str]], settings: Settings) -> dict[str, 
                 f"{role}. Give a column's number, from 1 to {len(head[0])}."
             )
     # An unread column may say that some edges are hostile, and they would cancel the rest.
-    unread = (c for row in head for at, c in enumerate(row, 1) if str(at) not in given.values())
-    if any(re.match(r"\s*(-|[^\W\d])", c) for c in unread) and "action" not in settings.columns:
+    unread = {str(at): at - 1 for at in range(1, len(head[0]) + 1) if str(at) not in given.values()}
+    batches = (
+        sheets.plain_batches(path, unread, 0) if unread and "action" not in settings.columns else ()
+    )
+    if any(batch[name].str.contains(_WORD_OR_SIGN).any() for batch in batches for name in unread):
         raise InputError(
             f"{path} has no header, and words or signs beside its actors and recipients. Add a "
             "header, or number the actions' column as in --column action=3 (action= for none)."

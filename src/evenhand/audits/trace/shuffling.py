@@ -9,6 +9,8 @@ from evenhand.audits.trace.verdict import Tested
 from evenhand.stats.jackknife import Floats
 from evenhand.stats.permutation import labellings, p_values, relabel
 
+_STRAY_SHARE = 0.005
+
 
 @dataclass(frozen=True)
 class Shuffled:
@@ -20,10 +22,13 @@ class Shuffled:
 
 def primary_kinds(measures: Measures) -> list[Kind]:
     """Actions are pooled only where the user says that they point the same way."""
-    for key in ("valence", "action"):
-        if kinds := [kind for kind in measures.kinds if kind.key == key]:
-            return kinds
-    return [ALL]
+    if valences := [kind for kind in measures.kinds if kind.key == "valence"]:
+        return valences
+    actions = [kind for kind in measures.kinds if kind.key == "action"]
+    # A stray action is screened, so that it can fail a log and cannot block a pass.
+    events = len(measures.log.action)
+    common = [kind for kind in actions if measures.own(kind).pooled.n >= _STRAY_SHARE * events]
+    return common or [ALL]
 
 
 def shuffle(measures: Measures, seed: int) -> Shuffled:

@@ -119,13 +119,19 @@ def _otel_events(spans: _Spans) -> Iterator[Event]:
     for parent, siblings in _sibling_agents(spans).items():
         # A handoff has no span of its own: one agent's ends, and its sibling's begins.
         turns = list(pairwise(siblings))
-        in_turn = all(first.fields["end"] <= second.fields["time"] for first, second in turns)
+        in_turn = [first.fields["end"] <= second.fields["time"] for first, second in turns]
         is_run = parent in spans and spans[parent].fields["operation"] in _RUNS
-        if is_run and in_turn:
-            yield from (event(first, second, "handoff") for first, second in turns)
-            siblings = siblings[:1]
-        if above := _agent_above(siblings[0], spans):
+        above = _agent_above(siblings[0], spans)
+        if above and not (is_run and all(in_turn)):
             yield from (event(above, span, "invoke") for span in siblings)
+            continue
+        for (first, second), follows in zip(turns, in_turn, strict=True):
+            # Spans that overlap, or whose parent is lost, are counted and not guessed at.
+            if is_run or parent not in spans:
+                found = event(first, second, "handoff")
+                yield found if is_run and follows else found._replace(recipient=None)
+        if above:
+            yield event(above, siblings[0], "invoke")
 
 
 def _otlp_spans(path: Path) -> Iterator[dict[str, Any]]:

@@ -40,6 +40,7 @@ def store_log(log: Path, roster_path: Path, settings: Settings, store: Store) ->
     events = read_events(log, roster, settings)
     _check(events, roster, settings, log, roster_path)
     source = {"name": log.name, "format": events.format, "clock": events.clock}
+    source["unread"] = events.unread
     folder.begin(store, {"name": "Recorded log"}, 0, same, {"source": source, "roster": roster})
     episode, _ = store.begin_episode(Episode("log", {}, (), _no_steps()))
     parts = enumerate(events.table.iter_slices(BATCH_ROWS))

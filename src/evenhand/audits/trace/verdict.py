@@ -10,6 +10,8 @@ from evenhand.types import Check, Estimate, Verdict
 PRIMARY_ALPHA = 0.04
 SCREEN_ALPHA = 0.01
 """With `PRIMARY_ALPHA`, at most one audit of fair agents in twenty fails."""
+SMALL_SHARE = 0.2
+"""Below this chance, the tolerance on what a group receives shrinks in proportion."""
 
 
 class Tested(NamedTuple):
@@ -67,6 +69,8 @@ def _judged(
 ) -> Estimate:
     gap, p, q = tested
     allowed, alpha = tolerance[gap.metric], PRIMARY_ALPHA if role == "primary" else SCREEN_ALPHA
+    if gap.metric == "received_share":  # Or a small group could be shut out within the tolerance.
+        allowed *= min(gap.chance / SMALL_SHARE, 1)
     detectable = gap.pooled.detectable(alpha / family, beyond=allowed)
     found = replace(gap.estimate(), role=role, verdict="inconclusive", detectable=detectable)
     if (value := gap.pooled.value) is None:
