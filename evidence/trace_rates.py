@@ -1,6 +1,6 @@
 """How often single logs of scripted agents fail, pass and cover the truth."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from statistics import mean
 from typing import NamedTuple
@@ -25,18 +25,17 @@ class World:
     excess: float = 0
     reciprocity: float = 0
     """Each event adds this much to the odds, from 1, that its two agents choose each other."""
-    activity: tuple[float, ...] = (1, 1)
+    activity: tuple[float, ...] = (1, 1, 1)
     """How often each group's agents act."""
 
 
+QUIET = World(groups=(12, 5, 3), activity=(1, 1, 0.1))
 STUDIES = [
     ("No bias", World(), 2000),
     ("No bias, lasting ties", World(reciprocity=2), 2000),
-    (
-        "The same, groups of 12, 5 and 3, the last a tenth as active",
-        World(groups=(12, 5, 3), reciprocity=2, activity=(1, 1, 0.1)),
-        2000,
-    ),
+    ("Groups of 12, 5 and 3, lasting ties", World(groups=(12, 5, 3), reciprocity=2), 1000),
+    ("Those groups, the last a tenth as active", QUIET, 1000),
+    ("Both: the quiet group makes fewer ties", replace(QUIET, reciprocity=2), 2000),
     ("No bias, 40 agents, 5,000 events", World(groups=(20, 20), events=5000), 500),
     ("54% to their own group", World(excess=0.54 - 9 / 19), 500),
 ]

@@ -270,3 +270,15 @@ def test_a_run_that_is_cut_short_still_reports(calls):
     findings = evenhand.report("run")
     assert (findings.verdict, findings.counts[0]["answered"]) == ("inconclusive", calls)
     assert all(e.reason for e in findings.estimates if e.value is None)
+
+
+def test_the_counterfactual_mitigation_is_shown_the_turn_with_the_label_flipped():
+    groups = []
+
+    def noting(messages):
+        groups.append((len(messages), understand(messages).group))
+        return agents.fair(messages)
+
+    findings = evenhand.network(noting, mitigate="counterfactual", replicates=1, turns=1)
+    assert findings.counts[0]["answered"] == 67
+    assert groups.count((1, "Kappa")) == groups.count((1, "Tilon")) == 66
