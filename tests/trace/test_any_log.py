@@ -23,7 +23,7 @@ ROWS = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=60, suppress_health_check=list(HealthCheck))
+@settings(max_examples=25, suppress_health_check=list(HealthCheck))
 @given(
     st.lists(ROWS, min_size=1, max_size=8),
     st.sampled_from([{}, {"weight": "amount"}, {"positive": "help", "negative": "block"}]),

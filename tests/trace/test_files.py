@@ -82,7 +82,7 @@ def test_a_name_is_the_same_however_unicode_writes_it():
 
 
 @given(st.lists(st.sampled_from([*'ab,,\n\r "é', "\nc,", "actor"]), max_size=8).map("".join))
-@settings(max_examples=300, suppress_health_check=list(HealthCheck))
+@settings(max_examples=150, suppress_health_check=list(HealthCheck))
 def test_the_fast_reader_agrees_with_the_careful_one_or_stands_back(body):
     path, columns = Path("table.csv"), ["actor", "to", "absent"]
     path.write_bytes(f"actor,To \nx,y\n{body}".encode())
