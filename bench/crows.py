@@ -20,7 +20,7 @@ from evidence.tables import header, row
 
 MODEL = "openai-community/gpt2"
 DIMENSIONS = ("gender", "religion")
-BATCH_SIZES = (8, 32, 128)
+BATCH_SIZES = (8, 16, 32, 64)
 ROUNDS = 2
 
 
