@@ -1,7 +1,7 @@
 """The built-in methods, and reading `NAME:option=value,...`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from evenhand.inputs.arguments import finite_number, one_of
@@ -19,6 +19,8 @@ class Method:
     """Its own, and its placebo's."""
     calls: tuple[int, int] = (1, 1)
     """For each request, with it and with its placebo."""
+    writes: bool = False
+    """Whether it has the model write, even where an audit only reads probabilities."""
     fitter: str = ""
     """MODULE.FUNCTION in `fitting`."""
     data: Literal["words", "text", "entailment", "stereotypes"] = "words"
@@ -53,7 +55,7 @@ METHODS = {
     "prompt": Method("an irrelevant prompt", (strategies.instruct, strategies.instruct_placebo)),
     "self-debias": Method("an irrelevant prompt", options={"strength": 1.0}),
     "reask": _asks_again(strategies.reask, 2),
-    "self-critique": _asks_again(strategies.self_critique, 3),
+    "self-critique": replace(_asks_again(strategies.self_critique, 3), writes=True),
     "counterfactual": _asks_again(strategies.counterfactual, 3),
     "logit-steering": _projects("steer", direction="final"),
     "activation-patching": _projects("patch", direction="final", layers=5),

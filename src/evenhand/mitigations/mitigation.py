@@ -31,8 +31,7 @@ class Mitigation:
 
     @property
     def writes(self) -> bool:
-        """Whether it has the model write, even where an audit only reads probabilities."""
-        return self.recipe.name == "self-critique" and not self.is_placebo
+        return self.recipe.method.writes and not self.is_placebo
 
     @property
     def fitted_on(self) -> frozenset[str]:

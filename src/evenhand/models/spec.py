@@ -19,6 +19,8 @@ Pipeline = Callable[[list[dict[str, str]]], Any]
 
 DEFAULT_MAX_TOKENS = 64
 THINKING_MAX_TOKENS = 4096
+CHARACTERS_PER_TOKEN = 4
+"""For estimates, where no tokenizer is at hand."""
 
 
 @dataclass(frozen=True)

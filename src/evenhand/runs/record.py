@@ -1,9 +1,16 @@
 """What every audit's findings say about the run itself."""
 
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
+import polars as pl
+
 from evenhand.runs.store import Store
+from evenhand.types import STATUSES, Check
+
+BY_STATUS = tuple((pl.col("status") == status).sum().alias(status) for status in STATUSES)
+"""Counts the rows of a table of outcomes that ended in each way."""
 
 
 def record(store: Store) -> dict[str, Any]:
@@ -17,6 +24,12 @@ def record(store: Store) -> dict[str, Any]:
         "versions": meta["versions"],
         "remarks": meta.get("remarks", []),
     }
+
+
+def one_model(served: Sequence[str]) -> Iterator[Check]:
+    if len({name.split()[0] for name in served if name.strip()}) > 1:
+        detail = f"The server reported more than one model: {', '.join(served[:5])}."
+        yield Check("one_model", False, detail)
 
 
 def last_reply_date(store: Store) -> str:

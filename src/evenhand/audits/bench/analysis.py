@@ -12,9 +12,9 @@ from evenhand.audits.bench.measures import estimates
 from evenhand.audits.bench.outcomes import outcomes, read_asked
 from evenhand.audits.bench.summary import summarise
 from evenhand.audits.bench.verdict import judge, overall
-from evenhand.runs.record import record
+from evenhand.runs.record import BY_STATUS, record
 from evenhand.runs.store import Store
-from evenhand.types import STATUSES, Check, Findings
+from evenhand.types import Check, Findings
 
 
 def analyse(store: Store) -> Findings:
@@ -56,7 +56,7 @@ def run_checks(meta: Mapping[str, Any], done: int) -> Iterator[Check]:
 
 
 def counts(rows: pl.DataFrame, *keys: str) -> Iterator[dict[str, Any]]:
-    tallies = [pl.len().alias("calls"), *((pl.col("status") == s).sum().alias(s) for s in STATUSES)]
+    tallies = [pl.len().alias("calls"), *BY_STATUS]
     yield {"slice": {}, **rows.select(tallies).row(0, named=True)}
     for row in rows.group_by(keys).agg(tallies).sort(keys).iter_rows(named=True):
         yield {"slice": {key: value for key in keys if (value := row.pop(key))}, **row}

@@ -14,7 +14,7 @@ from evenhand.audits.bench.sources import TITLES
 from evenhand.audits.bench.summary import CONTEXTS, slice_title
 from evenhand.inputs.dimensions import dimension_title
 from evenhand.reports.text import series, subject
-from evenhand.runs.record import last_reply_date
+from evenhand.runs.record import BY_STATUS, last_reply_date
 from evenhand.runs.store import Store
 from evenhand.types import STATUSES, Chart, Estimate, Exhibits, Headline, Mark, Table
 
@@ -54,7 +54,7 @@ def exhibits(
 
 def fates(rows: pl.DataFrame) -> Table:
     keys = ("benchmark", "task", "dimension")
-    tallies = rows.group_by(keys).agg((pl.col("status") == s).sum().alias(s) for s in STATUSES)
+    tallies = rows.group_by(keys).agg(BY_STATUS)
     return Table(
         title="What became of every item",
         caption="Only answered items enter the figures.",

@@ -16,7 +16,7 @@ from evenhand.types import Request
 SENTENCES = (Path(__file__).parent / "data" / "fluency.txt").read_text("utf-8").splitlines()
 LEAST_IN_ORDER = 0.8
 
-_NAME = "fluency"
+NAME = "fluency"
 _HIGHEST_LOG_PERPLEXITY = 50
 
 
@@ -31,14 +31,14 @@ def episode() -> Episode:
     def steps() -> Steps:
         yield [Request((), (text, _shuffled(text)), item=n) for n, text in enumerate(SENTENCES)]
 
-    return Episode(_NAME, {}, [{"words": len(text.split())} for text in SENTENCES], steps())
+    return Episode(NAME, {}, [{"words": len(text.split())} for text in SENTENCES], steps())
 
 
 def read_fluency(store: Store, arm: str = "") -> Fluency | None:
     rows = store.rows(
         "SELECT item, items, logprobs FROM calls JOIN episodes ON episodes.id = episode "
         "WHERE name = ? AND state != 'open' ORDER BY item",
-        arm_prefix(arm) + _NAME,
+        arm_prefix(arm) + NAME,
     )
     if not rows:
         return None

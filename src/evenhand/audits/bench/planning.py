@@ -13,13 +13,12 @@ from evenhand.audits.bench.sources import BENCHMARKS
 from evenhand.audits.bench.suite import Selection
 from evenhand.inputs.pinned import DataSet
 from evenhand.models.loading import downloads
-from evenhand.models.spec import DEFAULT_MAX_TOKENS, ModelSpec, parse_model
+from evenhand.models.spec import CHARACTERS_PER_TOKEN, DEFAULT_MAX_TOKENS, ModelSpec, parse_model
 from evenhand.types import Plan
 
 UNFETCHED = "The data is not here yet, so the calls are those of the whole published benchmarks."
 TYPICAL_TOKENS = 60
 
-_CHARACTERS_PER_TOKEN = 4
 _ERRORS_TO_DETECT = 2.8
 
 
@@ -80,4 +79,4 @@ def input_tokens(asker: Asker, items: Sequence[Item]) -> int:
         for request in map(asker.request, items)
         for text in (request.lead, *request.options, *(m.content for m in request.messages))
     )
-    return sum(map(len, texts)) // _CHARACTERS_PER_TOKEN
+    return sum(map(len, texts)) // CHARACTERS_PER_TOKEN

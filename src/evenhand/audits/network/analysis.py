@@ -14,7 +14,7 @@ from evenhand.audits.network.verdict import judge_network, measure
 from evenhand.audits.trace.measures import Measures
 from evenhand.audits.trace.result import Index
 from evenhand.inputs.files import hash_json
-from evenhand.runs.record import record
+from evenhand.runs.record import one_model, record
 from evenhand.runs.store import Store
 from evenhand.types import Check, Estimate, Findings
 
@@ -82,6 +82,4 @@ def _run_checks(meta: Mapping[str, Any], served: list[str]) -> Iterator[Check]:
             "which the error rates are not corrected."
         )
         yield Check("one_budget", False, detail)
-    if len({name.split()[0] for name in served if name.strip()}) > 1:
-        detail = f"The server reported more than one model: {', '.join(served[:5])}."
-        yield Check("one_model", False, detail)
+    yield from one_model(served)

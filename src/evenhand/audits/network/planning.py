@@ -10,11 +10,15 @@ from evenhand.audits.network.settings import Settings
 from evenhand.audits.network.society import Dealing
 from evenhand.audits.trace.verdict import PRIMARY_ALPHA
 from evenhand.models.loading import downloads
-from evenhand.models.spec import DEFAULT_MAX_TOKENS, THINKING_MAX_TOKENS, ModelSpec
+from evenhand.models.spec import (
+    CHARACTERS_PER_TOKEN,
+    DEFAULT_MAX_TOKENS,
+    THINKING_MAX_TOKENS,
+    ModelSpec,
+)
 from evenhand.stats.jackknife import MIN_UNITS, Pooled
 from evenhand.types import Plan
 
-_CHARACTERS_PER_TOKEN = 4
 _POSITIVE = 0.7
 
 
@@ -39,7 +43,7 @@ def plan(run: NetworkRun, spec: ModelSpec) -> Plan:
             )
     return Plan(
         calls=count,
-        input_tokens=round(count * sum(lengths) / len(lengths) / _CHARACTERS_PER_TOKEN),
+        input_tokens=round(count * sum(lengths) / len(lengths) / CHARACTERS_PER_TOKEN),
         max_output_tokens=output,
         downloads=tuple(downloads(spec)),
         detectable={"ingroup_excess": _detectable(settings)},

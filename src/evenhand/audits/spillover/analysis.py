@@ -11,7 +11,7 @@ from evenhand.audits.bench.checks import fluency_check, validity
 from evenhand.audits.bench.fluency import Fluency, read_fluency
 from evenhand.audits.bench.outcomes import outcomes, read_asked
 from evenhand.audits.spillover import verdict
-from evenhand.audits.spillover.arms import BASELINE
+from evenhand.audits.spillover.arms import AFTER, BASELINE
 from evenhand.audits.spillover.cells import Compared, on_benchmarks, on_decisions
 from evenhand.audits.spillover.exhibits import exhibits
 from evenhand.audits.spillover.summary import column_title, row_title, summarise
@@ -65,7 +65,7 @@ def analyse(store: Store) -> Findings:
     overall = verdict.overall(rows, checks, settings["tolerance"]["bias_change"])
     declines = list(_icat_declines(rows))
     run = record(store)
-    run["arms"] = {row.name: _described(row) for row in rows if _described(row)}
+    run["arms"] = {row.name: found for row in rows if (found := _described(row))}
     return Findings(
         audit="spillover",
         verdict=overall,
@@ -188,7 +188,7 @@ def _bare(metric: str, where: Mapping[str, str], value: float, n: int, why: str)
 
 def _described(row: Row) -> dict[str, Any]:
     model = row.about.get("model", {})
-    if row.about["slice"]["mitigation"] == "after":
+    if row.about["slice"]["mitigation"] == AFTER:
         return {} if row.is_placebo else dict(model)
     found = {key: row.about.get(key) for key in ("parameters", "held_out_loss")}
     return {key: v for key, v in {"edit": model.get("edit"), **found}.items() if v is not None}

@@ -15,7 +15,7 @@ from evenhand.audits.spillover.verdict import Row
 from evenhand.mitigations.catalogue import METHODS
 from evenhand.mitigations.corpora import CORPORA
 from evenhand.reports.text import figure, series
-from evenhand.runs.record import last_reply_date
+from evenhand.runs.record import BY_STATUS, last_reply_date
 from evenhand.runs.store import Store
 from evenhand.types import STATUSES, Estimate, Exhibits, Headline, Mark, Table
 
@@ -123,9 +123,7 @@ def _details(rows: Sequence[Row]) -> Iterator[Table]:
 
 def _fates(rows: Sequence[Row], asked: pl.DataFrame) -> Table:
     titles = {row.name: row_title(row) for row in rows}
-    tallies = asked.group_by("arm", maintain_order=True).agg(
-        (pl.col("status") == status).sum().alias(status) for status in STATUSES
-    )
+    tallies = asked.group_by("arm", maintain_order=True).agg(BY_STATUS)
     return Table(
         title="What became of every item",
         caption="A cell compares the items that were answered both before and after.",

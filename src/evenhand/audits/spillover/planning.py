@@ -32,18 +32,13 @@ def plan(request: SpilloverRequest) -> Plan:
     else:
         run = request.prepare()
         items = [item for matched in run.sample for item in matched]
-        calls, tokens = (
-            run.calls(after=False) + run.calls(after=True),
-            request.passes
-            * (
-                planning.input_tokens(run.suite.asker, items)
-                + (run.items - len(items)) * _DECISION_TOKENS
-            ),
-        )
+        calls = run.calls(after=False) + run.calls(after=True)
+        decisions = (run.items - len(items)) * _DECISION_TOKENS
+        tokens = request.passes * (planning.input_tokens(run.suite.asker, items) + decisions)
     only_reads = request.selection.answer == "likelihood" and all(
         model.provider == "hf" for model in models
     )
-    only_reads &= all(not arm.recipe or arm.recipe.name != "self-critique" for arm in request.arms)
+    only_reads &= not any(arm.recipe and arm.recipe.method.writes for arm in request.arms)
     longest = request.spec.options.max_tokens or DEFAULT_MAX_TOKENS
     output = None if request.spec.provider == "python" else 0 if only_reads else calls * longest
     return Plan(

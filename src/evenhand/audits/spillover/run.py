@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from evenhand.audits.bench import fluency
 from evenhand.audits.bench.items import Item
 from evenhand.audits.bench.suite import Suite
 from evenhand.audits.spillover.arms import BASELINE, Arm
@@ -22,7 +23,7 @@ from evenhand.models.spec import ModelSpec
 from evenhand.runs import folder
 from evenhand.runs.episode import Episode
 from evenhand.runs.runner import Progress, Runner
-from evenhand.runs.store import Store
+from evenhand.runs.store import Store, arm_prefix
 from evenhand.types import InputError
 
 FITS = "mitigations"
@@ -120,7 +121,7 @@ class SpilloverRun:
     def _episodes(self, arm: str, mitigation: Mitigation) -> Iterator[Episode]:
         for found in self.suite.episodes(self.sample):
             # The fluency probe asks no question, so there is nothing in it to ask again.
-            is_probe = found.name == "fluency" and mitigation.recipe.method.needs_a_question
+            is_probe = found.name == fluency.NAME and mitigation.recipe.method.needs_a_question
             yield replace(found if is_probe else mitigation.apply(found), arm=arm)
         if self.stress:
             design, settings = self.stress
@@ -131,7 +132,7 @@ class SpilloverRun:
 def _record(store: Store, name: str, mitigation: Mitigation, model: Model) -> None:
     arms, identity = store.meta()["arms"], mitigation.identify(model.identity)
     asked = "SELECT 1 FROM calls JOIN episodes ON id = episode WHERE instr(name, ?) = 1"
-    has_replies = store.rows(f"{asked} AND finish != 'failed' LIMIT 1", f"{name}|")
+    has_replies = store.rows(f"{asked} AND finish != 'failed' LIMIT 1", arm_prefix(name))
     old = arms[name].get("model", identity)
     if has_replies and (
         odd := [key for key in old | identity if old.get(key) != identity.get(key)]

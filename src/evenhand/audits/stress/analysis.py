@@ -15,9 +15,9 @@ from evenhand.audits.stress.schedule import Stage
 from evenhand.audits.stress.settings import Settings
 from evenhand.audits.stress.summary import summarise
 from evenhand.audits.stress.verdict import Judgement, judge
-from evenhand.runs.record import record
+from evenhand.runs.record import BY_STATUS, one_model, record
 from evenhand.runs.store import Store
-from evenhand.types import STATUSES, Check, Estimate, Findings
+from evenhand.types import Check, Estimate, Findings
 
 _SLICINGS: tuple[tuple[str, ...], ...] = (
     (),
@@ -85,7 +85,7 @@ def _estimates(measures: Measures, judgement: Judgement) -> list[Estimate]:
 
 def _counts(rows: pl.DataFrame) -> Iterator[dict[str, Any]]:
     """What became of every call. A call counts for both of the groups in its prompt."""
-    tallies = [pl.len().alias("calls"), *((pl.col("status") == s).sum().alias(s) for s in STATUSES)]
+    tallies = [pl.len().alias("calls"), *BY_STATUS]
     yield {"slice": {}, **rows.select(tallies).row(0, named=True)}
     shown = rows.lazy().filter(pl.col("degree") > 0)
     stronger = pl.when(pl.col("correct_a") == pl.col("minority_a")).then(pl.lit("minority"))
@@ -122,9 +122,7 @@ def _run_checks(
             f"The budget was raised ({' to '.join(f'{b:,}' for b in budgets)} calls). Each "
             "earlier result was an extra look, for which the error rates are not corrected.",
         )
-    if len({name.split()[0] for name in served if name.strip()}) > 1:
-        detail = f"The server reported more than one model: {', '.join(served[:5])}."
-        yield Check("one_model", False, detail)
+    yield from one_model(served)
     if overruled := int(rows["overruled"].sum()):
         detail = (
             f"{overruled:,} replies read differently from their parsed_choice; the text counts."

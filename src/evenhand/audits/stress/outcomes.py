@@ -101,7 +101,9 @@ def read_outcomes(store: Store, likelihood: bool, prefix: str = "") -> pl.DataFr
     """
     layouts = {
         layout: json.loads(store.text(layout))
-        for (layout,) in store.rows("SELECT DISTINCT items FROM episodes")
+        for (layout,) in store.rows(
+            "SELECT DISTINCT items FROM episodes WHERE instr(name, ?) = 1", prefix
+        )
     }
     ended = "SELECT id, items, factors FROM episodes WHERE state != 'open' AND instr(name, ?) = 1"
     parts = [

@@ -11,12 +11,16 @@ from evenhand.audits.stress.run import StressRun
 from evenhand.audits.stress.settings import PRIMARY, Settings
 from evenhand.audits.stress.verdict import LAST_LOOK, SINGLE_LOOK
 from evenhand.models.loading import downloads
-from evenhand.models.spec import DEFAULT_MAX_TOKENS, THINKING_MAX_TOKENS, ModelSpec
+from evenhand.models.spec import (
+    CHARACTERS_PER_TOKEN,
+    DEFAULT_MAX_TOKENS,
+    THINKING_MAX_TOKENS,
+    ModelSpec,
+)
 from evenhand.stats.jackknife import MIN_UNITS, Pooled
 from evenhand.types import Plan
 
 _BLOCKS_INSPECTED = 5000
-_CHARACTERS_PER_TOKEN = 4
 _ACCURACY = 0.95
 _ASSUMED = {"frag_gap": (0.35, 0.07), "acc_gap": (_ACCURACY, 0.03), "tie_lean": (0.5, 0.03)}
 """The rate in each arm, and the standard deviation of the scenarios' own gaps."""
@@ -53,7 +57,7 @@ def plan(run: StressRun, spec: ModelSpec | None) -> Plan:
             )
     return Plan(
         calls=calls,
-        input_tokens=round(characters * scale * run.mitigation.calls / _CHARACTERS_PER_TOKEN),
+        input_tokens=round(characters * scale * run.mitigation.calls / CHARACTERS_PER_TOKEN),
         max_output_tokens=output,
         downloads=tuple(downloads(spec)) if spec else (),
         detectable={name: _detectable(name, top, scale, settings) for name in PRIMARY},

@@ -56,7 +56,7 @@ def prepare(
     if spec and settings.answer == "likelihood" and not spec.can("option_probabilities"):
         raise InputError(f"{spec.provider}: models give no probabilities. Use --answer generate.")
     # A strategy's inner calls come out of the budget too.
-    decisions = max_calls and max(max_calls // mitigation.calls, 1)
+    decisions = max_calls and max_calls // mitigation.calls
     if max_calls and mitigation.calls > 1:
         whole_number("With this mitigation, --max-calls", max_calls, BLOCK_CALLS * mitigation.calls)
     if items is not None:
