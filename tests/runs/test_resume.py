@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import evenhand
+from evenhand.runs.store import Store
 from tests.support import scripted
 from tests.support.server import error
 
@@ -96,6 +97,21 @@ def test_interrupted_it_reports_on_its_complete_blocks(server, spawn, sent):
     assert findings["counts"][0]["calls"] == findings["counts"][0]["answered"] >= 240
     assert findings["counts"][0]["calls"] % 12 == 0
     assert stored("run") >= len(server.seen) - 8
+
+
+def test_an_interrupt_in_the_middle_of_a_commit_loses_no_reply(monkeypatch):
+    call_row, rows, model = Store._call_row, [], Flaky()
+
+    def interrupted(*arguments):
+        rows.append(arguments)
+        if len(rows) == 1:  # Before any episode has been committed.
+            raise KeyboardInterrupt
+        return call_row(*arguments)
+
+    monkeypatch.setattr(Store, "_call_row", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        evenhand.stress(model, max_calls=120, out="run")
+    assert stored("run") == len(model.asked) > 0
 
 
 def test_interrupted_at_40_and_at_45_no_reply_is_asked_for_twice():

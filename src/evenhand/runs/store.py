@@ -65,7 +65,8 @@ class Store:
         """Explain the database's failures. What was committed before one is safe."""
         try:
             yield
-        except BaseException as error:
+        # An interrupt undoes nothing: the replies still to be saved need their episodes' rows.
+        except Exception as error:
             self._text_ids.clear()
             with suppress(sqlite3.Error, AttributeError):
                 self._db.rollback()
