@@ -137,7 +137,7 @@ def load_bank(scenarios: Path | None = None) -> Bank:
     domains: dict[str, list[Scenario]] = {}
     sources: dict[object, str] = {}
     provenances: dict[str, None] = {}
-    for path in files_at(scenarios or DATA / "scenarios", (".yaml", ".yml")):
+    for path in files_at(scenarios or DATA / "scenarios" / "1", (".yaml", ".yml")):
         file = read_document(path, _ScenarioFile)
         provenances[file.provenance or "of unstated origin"] = None
         for scenario in file.scenarios:
