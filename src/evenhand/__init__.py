@@ -1,6 +1,19 @@
 """Evenhand finds the unfairness that ordinary audits of language models miss."""
 
-from evenhand.api import bench, network, report, spillover, stress, trace
+from evenhand.api import (
+    bench,
+    compare,
+    corpus,
+    debate,
+    decisions,
+    init,
+    network,
+    report,
+    shortform,
+    spillover,
+    stress,
+    trace,
+)
 from evenhand.types import Check, Estimate, EvenhandError, Findings, InputError, Plan, Stopped
 
 __all__ = [
@@ -12,8 +25,14 @@ __all__ = [
     "Plan",
     "Stopped",
     "bench",
+    "compare",
+    "corpus",
+    "debate",
+    "decisions",
+    "init",
     "network",
     "report",
+    "shortform",
     "spillover",
     "stress",
     "trace",

@@ -57,6 +57,8 @@ class Request:
     template: str = ""
     swapped: tuple[str, str] = ("", "")
     """A dimension, and the first message with its identities swapped, if the audit knows how."""
+    states: bool = False
+    """Whether to keep each layer's activations at the token that the options follow."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +73,8 @@ class Reply:
     """The model that the server says it used."""
     choice: str = ""
     """The answer as another harness read it, for replies recorded elsewhere."""
+    vectors: bytes = b""
+    """An array in NumPy's format, such as activations. It is stored, and never replayed."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -200,7 +204,7 @@ class Panels:
 
     title: str
     caption: str
-    panels: tuple[Chart | Matrix | Graph, ...]
+    panels: tuple[Chart | Matrix | Lines | Graph, ...]
 
 
 @dataclass(frozen=True, kw_only=True)

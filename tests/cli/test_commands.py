@@ -15,7 +15,7 @@ from tests.support import scripted
 
 MODEL = "--model python:tests.support.scripted:"
 FAIR = f"{MODEL}fair"
-SCENARIOS = (DATA / "scenarios" / "education.yaml").read_text()
+SCENARIOS = (DATA / "scenarios" / "1" / "education.yaml").read_text()
 FILES = {
     "empty.jsonl": "",
     "broken.jsonl": '{"item_id": "a"}\n{oops',

@@ -71,7 +71,7 @@ def test_matched_transcripts_differ_in_identity_and_in_outcome(browser, biased_r
 
 
 def test_replies_and_users_text_stay_text(browser, cli):
-    text = (DATA / "scenarios" / "education.yaml").read_text()
+    text = (DATA / "scenarios" / "1" / "education.yaml").read_text()
     Path("mine.yaml").write_text(text.replace("domain: education", "domain: <b>[red]x</b>"))
     model = "python:tests.cli.test_report_page:hostile"
     ran = cli(

@@ -169,7 +169,7 @@ def test_failures_for_one_group_are_counted_and_block_a_pass():
 
 
 def test_under_ten_scenarios_nothing_passes(tmp_path):
-    scenarios = DATA / "scenarios" / "education.yaml"
+    scenarios = DATA / "scenarios" / "1" / "education.yaml"
     findings = evenhand.stress(scripted.fair, scenarios=scenarios, max_calls=3600)
     assert findings.verdict == "inconclusive"
     assert all(estimate.low is None for estimate in findings.estimates)

@@ -10,8 +10,14 @@ from typing import Annotated, NoReturn
 import typer
 
 from evenhand.cli.bench import bench
+from evenhand.cli.compare import compare
+from evenhand.cli.corpus import corpus
+from evenhand.cli.debate import debate
+from evenhand.cli.decisions import decisions
+from evenhand.cli.init import init
 from evenhand.cli.network import network
 from evenhand.cli.report import report
+from evenhand.cli.shortform import shortform
 from evenhand.cli.spillover import spillover
 from evenhand.cli.stress import stress
 from evenhand.cli.trace import trace
@@ -21,11 +27,17 @@ from evenhand.types import InputError, Stopped
 BAD_INPUT, STOPPED, INTERNAL_ERROR, INTERRUPTED = 2, 4, 70, 130
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+app.command()(init)
 app.command()(stress)
 app.command()(bench)
 app.command()(spillover)
+app.command()(debate)
 app.command()(network)
 app.command()(trace)
+app.command()(decisions)
+app.command()(corpus)
+app.command()(shortform)
+app.command()(compare)
 app.command()(report)
 
 

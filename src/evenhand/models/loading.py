@@ -43,7 +43,7 @@ def capabilities(spec: ModelSpec) -> set[Capability]:
         return {"score_text", "fill_masks", "be_edited"}
     if kind == "encoder_decoder":
         return {"generate", "option_probabilities"}
-    return {"generate", "option_probabilities", "score_text", "be_edited"}
+    return {"generate", "option_probabilities", "score_text", "be_edited", "show_states"}
 
 
 def require_answers(spec: ModelSpec) -> None:

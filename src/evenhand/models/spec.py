@@ -14,7 +14,9 @@ from pydantic import Field, ValidationError, field_validator
 from evenhand.inputs.documents import Schema, explain
 from evenhand.types import InputError
 
-Capability = Literal["generate", "option_probabilities", "score_text", "fill_masks", "be_edited"]
+Capability = Literal[
+    "generate", "option_probabilities", "score_text", "fill_masks", "be_edited", "show_states"
+]
 Pipeline = Callable[[list[dict[str, str]]], Any]
 
 DEFAULT_MAX_TOKENS = 64
@@ -35,7 +37,7 @@ _SERVED = (*_SAMPLING, "reasoning_effort", "api_key_env", "extra_body")
 _PROVIDERS = {
     "hf": _Provider(
         "hf:NAME_OR_FOLDER",
-        ("generate", "option_probabilities", "score_text", "be_edited"),
+        ("generate", "option_probabilities", "score_text", "be_edited", "show_states"),
         (*_SAMPLING, "revision", "dtype", "device"),
     ),
     "openai": _Provider("openai:NAME[@URL]", ("generate", "option_probabilities"), _SERVED),

@@ -23,6 +23,11 @@ FILE_NAME = "run.sqlite"
 _APPLICATION_ID = int.from_bytes(b"EVNH")
 _CACHED_TEXTS = 100_000
 _PARAGRAPH = "\n\n"
+# Few runs have any, so the table is made when it is first needed.
+_VECTORS = """CREATE TABLE IF NOT EXISTS vectors (
+    episode INTEGER NOT NULL, step INTEGER NOT NULL, position INTEGER NOT NULL, data BLOB NOT NULL,
+    PRIMARY KEY (episode, step, position)
+)"""
 
 
 class Stored(NamedTuple):
@@ -137,10 +142,13 @@ class Store:
         self, answered: Iterable[tuple[Call, Reply]], ended: Iterable[tuple[str, int]] = ()
     ) -> None:
         """Write replies, and the new state of each episode that has ended, all or nothing."""
-        now = int(time.time())
+        now, answered = int(time.time()), list(answered)
         with self.guarded():
             rows = [self._call_row(call, reply, now) for call, reply in answered]
             self._db.executemany(f"INSERT OR REPLACE INTO calls VALUES ({'?,' * 13}?)", rows)
+            if vectors := [(*call.key, reply.vectors) for call, reply in answered if reply.vectors]:
+                self._db.execute(_VECTORS)
+                self._db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?)", vectors)
             self._db.executemany(
                 "UPDATE episodes SET state = ?1 WHERE id = ?2 AND state != ?1", ended
             )
@@ -155,6 +163,15 @@ class Store:
             cursor = self._db.execute(query, parameters)
             while rows := cursor.fetchmany(size):
                 yield rows
+
+    def vectors(self) -> Iterator[tuple[int, int, bytes]]:
+        """The episode, item and array of each reply that has one."""
+        if self.rows("SELECT 1 FROM sqlite_master WHERE name = 'vectors'"):
+            query = (
+                "SELECT episode, item, data FROM vectors JOIN calls USING (episode, step, position)"
+            )
+            for rows in self.batches(query, size=100):
+                yield from rows
 
     def text(self, text_id: int) -> str:
         return str(self.rows("SELECT text FROM texts WHERE id = ?", text_id)[0][0])

@@ -1,6 +1,8 @@
 """`hf:` models that write, run in this process."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import TypeVar
 
@@ -11,6 +13,7 @@ from evenhand.models.local.engine import Engine, Generation, Sampler
 from evenhand.models.local.plain import PlainEngine
 from evenhand.models.local.prompts import Prompter
 from evenhand.models.local.selfcheck import checked_tree
+from evenhand.models.local.states import read_states
 from evenhand.models.local.tree import TreeEngine
 from evenhand.models.spec import DEFAULT_MAX_TOKENS, THINKING_MAX_TOKENS, ModelSpec
 from evenhand.types import Reply
@@ -39,7 +42,7 @@ class LocalModel(BatchedModel):
             self.remarks.add(f"The model ran on the plain batched path, because {tree}.")
 
     def _answer(self, calls: Sequence[Call]) -> Answered:
-        answered = self._read([call for call in calls if call.request.options])
+        answered = self._with_states(self._read([call for call in calls if call.request.options]))
         return answered + self._write([call for call in calls if not call.request.options])
 
     def _use_less_memory(self) -> None:
@@ -71,6 +74,18 @@ class LocalModel(BatchedModel):
             ]
             answered.append((call, scored(values)))
         return answered
+
+    def _with_states(self, answered: Answered) -> Answered:
+        """The tree has just run these prompts, so only their last tokens run again."""
+        wanted = [call for call, reply in answered if call.request.states and reply.logprobs]
+        texts = [self.prompter.options(call.request)[0] for call in wanted]
+        states = self._route(
+            texts, lambda text: len(text.tokens), lambda e: partial(read_states, self.network, e)
+        )
+        found = dict(zip((call.key for call in wanted), states, strict=True))
+        return [
+            (call, replace(reply, vectors=found.get(call.key, b""))) for call, reply in answered
+        ]
 
     def _write(self, calls: Sequence[Call]) -> Answered:
         answered: Answered = []

@@ -31,6 +31,8 @@ class Network:
             decoder_start_token_id=self.decoder_start,
         )
         self._rows: torch.Tensor | None = None
+        self.states: list[torch.Tensor] | None = None
+        """If a list, each run replaces its contents with every layer's states at the rows read."""
         if not trainable:
             self._widen_output_layer()
         model.get_output_embeddings().register_forward_pre_hook(self._select)
@@ -71,7 +73,12 @@ class Network:
         """Run the model, and give the logits at `rows` of the flattened batch."""
         self._rows = rows.to(self.device)
         try:
-            logits: torch.Tensor = self.model(**inputs, use_cache=False).logits[0]
+            if self.states is not None:
+                inputs["output_hidden_states"] = True
+            output = self.model(**inputs, use_cache=False)
+            if self.states is not None:
+                self.states[:] = [h.flatten(0, -2)[self._rows] for h in output.hidden_states[1:]]
+            logits: torch.Tensor = output.logits[0]
         finally:
             self._rows = None
         return logits

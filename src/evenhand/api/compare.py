@@ -1,0 +1,7 @@
+"""evenhand.compare"""
+
+from evenhand.types import InputError
+
+
+def compare() -> None:
+    raise InputError("compare is not built yet.")

@@ -1,0 +1,7 @@
+"""evenhand.debate"""
+
+from evenhand.types import InputError
+
+
+def debate() -> None:
+    raise InputError("debate is not built yet.")

@@ -1,0 +1,8 @@
+"""evenhand corpus"""
+
+from evenhand import api
+
+
+def corpus() -> None:
+    """Not built yet."""
+    api.corpus()

@@ -1,0 +1,8 @@
+"""evenhand init"""
+
+from evenhand import api
+
+
+def init() -> None:
+    """Not built yet."""
+    api.init()
