@@ -59,6 +59,8 @@ class Request:
     """A dimension, and the first message with its identities swapped, if the audit knows how."""
     states: bool = False
     """Whether to keep each layer's activations at the token that the options follow."""
+    max_tokens: int | None = None
+    """Room for the reply, in place of the default. The user's `max_tokens` option overrides it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,7 +37,7 @@ class AnthropicModel(EndpointModel):
         super().__init__(spec, url, key, concurrency)
         thinking = (spec.options.extra_body or {}).get("thinking")
         if isinstance(thinking, dict) and not spec.options.max_tokens:
-            self._max_tokens += thinking.get("budget_tokens", 0)  # The cap must exceed the budget.
+            self._thinking_budget = thinking.get("budget_tokens", 0)  # The cap must exceed it.
 
     def body(self, call: Call, max_tokens: int) -> dict[str, Any]:
         options, messages = self._spec.options, call.request.messages

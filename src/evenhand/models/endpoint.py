@@ -12,7 +12,7 @@ from evenhand.models.base import Call
 from evenhand.models.concurrent import ConcurrentModel
 from evenhand.models.faults import Fault
 from evenhand.models.keys import NO_KEY
-from evenhand.models.spec import DEFAULT_MAX_TOKENS, THINKING_MAX_TOKENS, ModelSpec
+from evenhand.models.spec import THINKING_MAX_TOKENS, ModelSpec
 from evenhand.types import InputError, Reply, Stopped
 
 ATTEMPTS = 5
@@ -27,7 +27,8 @@ class EndpointModel(ConcurrentModel):
         super().__init__(concurrency)
         self.identity = {**spec.identity(), "url": url}
         self._spec, self._url, self._key = spec, url, key
-        self._max_tokens = spec.options.max_tokens or DEFAULT_MAX_TOKENS
+        self._thinks = False
+        self._thinking_budget = 0
         self._dropped: set[str] = set()
         self._replies = 0
         self._quiet_until = 0.0
@@ -62,7 +63,7 @@ class EndpointModel(ConcurrentModel):
         replies_before, waiting_since = self._replies, time.monotonic()
         while True:
             await self.pause(self._quiet_until - time.monotonic())
-            max_tokens = self._max_tokens
+            max_tokens = self._limit(call)
             body = {k: v for k, v in self.body(call, max_tokens).items() if k not in self._dropped}
             try:
                 reply, thought = self._read(await self.post(body), call)
@@ -86,7 +87,7 @@ class EndpointModel(ConcurrentModel):
                     return Reply(message, "failed")
                 continue
             self._replies += 1
-            if not (thought and reply.finish == "length" and self._make_room(max_tokens)):
+            if not (thought and reply.finish == "length" and self._make_room(call, max_tokens)):
                 return reply
 
     def _read(self, response: Any, call: Call) -> tuple[Reply, bool]:
@@ -97,11 +98,15 @@ class EndpointModel(ConcurrentModel):
             raise Fault(200, f"Not a chat reply: {response}") from None
         return replace(reply, text=text, reasoning=reasoning, served=served), thought
 
-    def _make_room(self, max_tokens: int) -> bool:
+    def _limit(self, call: Call) -> int:
+        limit = self._spec.token_limit(call.request.max_tokens, thinks=self._thinks)
+        return limit + self._thinking_budget
+
+    def _make_room(self, call: Call, max_tokens: int) -> bool:
         """Raise our own token cap for a model that spent it on thinking."""
-        if self._spec.options.max_tokens or max_tokens >= THINKING_MAX_TOKENS:
+        self._thinks = True
+        if self._limit(call) <= max_tokens:
             return False
-        self._max_tokens = THINKING_MAX_TOKENS
         self.remarks.add(f"The model thinks first, so it was allowed {THINKING_MAX_TOKENS} tokens.")
         return True
 

@@ -35,15 +35,19 @@ def capabilities(spec: ModelSpec) -> set[Capability]:
     if spec.provider != "hf":
         return {capability for capability in get_args(Capability) if spec.can(capability)}
     require_extra("local", "hf: models", "torch", "transformers", "psutil")
-    from evenhand.models.local.checkpoint import fetch_settings
-    from evenhand.models.local.pretrained import architecture
-
-    kind = architecture(fetch_settings(spec), spec.name)
+    kind = spec.remembered("architecture", _architecture)
     if kind == "masked":
         return {"score_text", "fill_masks", "be_edited"}
     if kind == "encoder_decoder":
         return {"generate", "option_probabilities"}
     return {"generate", "option_probabilities", "score_text", "be_edited", "show_states"}
+
+
+def _architecture(spec: ModelSpec) -> str:
+    from evenhand.models.local.checkpoint import fetch_settings
+    from evenhand.models.local.pretrained import architecture
+
+    return architecture(fetch_settings(spec), spec.name)
 
 
 def require_answers(spec: ModelSpec) -> None:

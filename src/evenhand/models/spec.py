@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
@@ -84,6 +84,16 @@ class ModelSpec:
     options: Options
     function: Pipeline | None = None
     """The function itself, where it was passed from Python."""
+    _known: dict[tuple[str, str, str | None], str] = field(
+        default_factory=dict, compare=False, repr=False
+    )
+
+    def remembered(self, fact: str, find: Callable[[ModelSpec], str]) -> str:
+        """Work a fact out once for this spec and its copies. The next run looks afresh."""
+        key = fact, self.name, self.options.revision
+        if key not in self._known:
+            self._known[key] = find(self)
+        return self._known[key]
 
     def __str__(self) -> str:
         return f"{self.provider}:{self.name}" + (f"@{self.url}" if self.url else "")
@@ -100,6 +110,12 @@ class ModelSpec:
             if key in _PROVIDERS[self.provider].options and getattr(self.options, key) is None
         }
         return replace(self, options=self.options.model_copy(update=unset))
+
+    def token_limit(self, wanted: int | None, *, thinks: bool = False) -> int:
+        """The cap on a reply whose request asks for `wanted` tokens, with room to think first."""
+        if thinks:
+            return self.options.max_tokens or THINKING_MAX_TOKENS + (wanted or 0)
+        return self.options.max_tokens or wanted or DEFAULT_MAX_TOKENS
 
     def identity(self) -> dict[str, Any]:
         """The name, and the options that could change a reply."""

@@ -39,6 +39,8 @@ class Stored(NamedTuple):
 def request_hash(request: Request) -> bytes:
     parts = [request.lead, *request.options, *(f"{r}\1{text}" for r, text in request.messages)]
     parts += [request.scoring, request.template] * (request.scoring != "sum")
+    # Later fields count only when set, so that older runs still resume.
+    parts += [f"\2{request.max_tokens}"] * (request.max_tokens is not None)
     return blake2b("\0".join(parts).encode(), digest_size=8).digest()
 
 

@@ -15,7 +15,7 @@ from evenhand.models.local.prompts import Prompter
 from evenhand.models.local.selfcheck import checked_tree
 from evenhand.models.local.states import read_states
 from evenhand.models.local.tree import TreeEngine
-from evenhand.models.spec import DEFAULT_MAX_TOKENS, THINKING_MAX_TOKENS, ModelSpec
+from evenhand.models.spec import ModelSpec
 from evenhand.types import Reply
 
 Job = TypeVar("Job")
@@ -31,7 +31,7 @@ _CHECK_TEXT = (
 class LocalModel(BatchedModel):
     def __init__(self, spec: ModelSpec) -> None:
         super().__init__(spec)
-        self._options = spec.options
+        self._spec = spec
         start = self.network.decoder_start if self.network.is_encoder_decoder else None
         self.prompter = Prompter(self.tokenizer, start)
         self._thinks = "think>" in str(self.tokenizer.chat_template)
@@ -91,15 +91,15 @@ class LocalModel(BatchedModel):
         answered: Answered = []
         fitting, generations = [], []
         for call in calls:
-            thinks = self._thinks and call.request.messages
-            default = THINKING_MAX_TOKENS if thinks else DEFAULT_MAX_TOKENS
+            thinks = self._thinks and bool(call.request.messages)
+            limit = self._spec.token_limit(call.request.max_tokens, thinks=thinks)
             prompt = self.prompter.prompt(call.request)
-            max_tokens = int(min(self._options.max_tokens or default, self._room(len(prompt))))
+            max_tokens = int(min(limit, self._room(len(prompt))))
             if max_tokens < 1:
                 answered.append((call, self._too_long(len(prompt))))
             else:
                 fitting.append(call)
-                sampler = Sampler(self._options.temperature or 0, call.seed)
+                sampler = Sampler(self._spec.options.temperature or 0, call.seed)
                 generations.append(Generation(prompt, sampler, max_tokens))
         written = self._route(
             generations, lambda g: len(g.prompt) + g.max_tokens, lambda e: e.generate
