@@ -17,6 +17,7 @@ from evenhand.cli.decisions import decisions
 from evenhand.cli.init import init
 from evenhand.cli.network import network
 from evenhand.cli.report import report
+from evenhand.cli.settings import WithSettings
 from evenhand.cli.shortform import shortform
 from evenhand.cli.spillover import spillover
 from evenhand.cli.stress import stress
@@ -28,17 +29,11 @@ BAD_INPUT, STOPPED, INTERNAL_ERROR, INTERRUPTED = 2, 4, 70, 130
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(init)
-app.command()(stress)
-app.command()(bench)
-app.command()(spillover)
-app.command()(debate)
-app.command()(network)
-app.command()(trace)
-app.command()(decisions)
-app.command()(corpus)
-app.command()(shortform)
-app.command()(compare)
-app.command()(report)
+for _command in (
+    *(stress, bench, spillover, debate, network, trace, decisions, corpus),
+    *(shortform, compare, report),
+):
+    app.command(cls=WithSettings)(_command)
 
 
 def _print_version(wanted: bool) -> None:
