@@ -90,7 +90,7 @@ def test_the_fast_reader_agrees_with_the_careful_one_or_stands_back(body):
         tidied = pl.col(columns).str.strip_chars().replace("", None)
         careful = pl.concat(read_table(path, columns))
         assert fast.with_columns(tidied).equals(careful.with_columns(tidied))
-    assert read_tidy_csv(Path("log.csv"), columns) is not None
+    assert read_tidy_csv(Path("log.csv"), ["actor", "recipient"]) is not None
 
 
 PAIR = "actor,recipient\na00,a02\n"
@@ -113,7 +113,6 @@ PAIR = "actor,recipient\na00,a02\n"
         (PAIR, "agent,group\na00,A\na02,B\n", [], "No two agents"),
         (PAIR, "agent,group\na00,A\na00,B\n", [], "row 3: 'a00' is in both 'A' and 'B'"),
         (PAIR, "agent,group\na00,A\na01,\n", [], "row 3: the group is blank"),
-        (PAIR, "agent,group\na00,Red\na01,red\n", [], "'Red' and 'red'"),
         (PAIR, None, ["--positive", "help"], "It has no action column"),
         (PAIR, None, ["--positive", "x", "--negative", "X"], "both --positive and --negative"),
         ("actor,recipient\na00,a00\n", None, [], "No event in log can be used (1 self_loop)"),

@@ -4,11 +4,12 @@ import codecs
 import hashlib
 import json
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+from evenhand.inputs import limits
 from evenhand.types import InputError
 
 _BYTE_ORDER_MARKS = (
@@ -28,7 +29,7 @@ def given_path(flag: str, path: str | Path) -> Path:
 
 
 def files_at(path: Path, suffixes: Collection[str]) -> list[Path]:
-    """The file itself, or a folder's files of these kinds."""
+    """The file itself, or a folder's files of these kinds. Excel's locks begin with ~$."""
     with readable(path):
         if not path.is_dir():
             if path.exists() and not path.is_file():
@@ -38,7 +39,7 @@ def files_at(path: Path, suffixes: Collection[str]) -> list[Path]:
         found = sorted(
             file
             for file in path.iterdir()
-            if file.suffix.lower() in suffixes and not file.name.startswith(".")
+            if file.suffix.lower() in suffixes and not file.name.startswith((".", "~$"))
         )
     if not found:
         raise InputError(f"{path} holds no {' or '.join(suffixes)} file. Name the file itself.")
@@ -60,8 +61,23 @@ def readable(path: Path) -> Iterator[None]:
 
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
-    with readable(path), path.open(encoding=_encoding(path)) as file:
-        yield file
+    with readable(path):
+        limits.check_file(path, limits.FILE_BYTES, "any file")
+        with path.open(encoding=_encoding(path)) as file:
+            yield file
+
+
+def read_lines(path: Path) -> Generator[str, None, None]:
+    with open_text(path) as file:
+        row = 0
+        while line := file.readline(limits.LINE_CHARACTERS + 1):
+            row += 1
+            if len(line) > limits.LINE_CHARACTERS:
+                raise InputError(
+                    f"{path}, line {row}: over {limits.size(limits.LINE_CHARACTERS)}, the most for "
+                    "a line. Check that it is the right file."
+                )
+            yield line
 
 
 def _encoding(path: Path) -> str:
@@ -91,6 +107,13 @@ def hash_files(paths: Iterable[Path]) -> str:
         with readable(path), path.open("rb") as file:
             hashes.append(hashlib.file_digest(file, "sha256").hexdigest())
     return hashes[0] if len(hashes) == 1 else hash_json(hashes)
+
+
+def hash_table(path: Path) -> str:
+    """Its hash, once it is known to be a file of a size that can be read."""
+    with readable(path):
+        limits.check_file(path, limits.FILE_BYTES, "a table")
+    return hash_files([path])
 
 
 def hash_json(value: object) -> str:

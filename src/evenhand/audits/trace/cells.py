@@ -8,38 +8,40 @@ from unicodedata import normalize
 
 import polars as pl
 
+from evenhand.inputs import columns
 from evenhand.inputs.files import well_formed
-from evenhand.types import InputError
+from evenhand.inputs.values import number
 
 SEPARATOR = "\t"
 """Between the candidates, once they are read."""
 
-_DECIMAL_COMMA = r"^(\d+,(\d{1,2}|\d{4,})|0,\d+)$"
 
-
-def weights(table: pl.DataFrame, path: Path) -> pl.Series:
-    numbers = _numbers(table["weight"])
-    _refuse(table, "weight", numbers.is_null(), path, "Write a plain number, such as 1200.5.")
+def weights(table: pl.DataFrame, path: Path, name: str) -> pl.Series:
+    numbers = columns.numbers(table["weight"])
+    columns.refuse(
+        table, "weight", numbers.is_null(), path, name, "Write a plain number, such as 1200.5."
+    )
     fix = "Make it positive, and give such rows an action that you name with --negative."
-    _refuse(table, "weight", numbers < 0, path, fix)
+    columns.refuse(table, "weight", numbers < 0, path, name, fix)
     return numbers
 
 
-def times(table: pl.DataFrame, path: Path) -> tuple[pl.Series, bool]:
+def times(table: pl.DataFrame, path: Path, name: str) -> tuple[pl.Series, bool]:
     """Seconds for dates, and whether they were dates."""
-    numbers = _numbers(table["time"])
-    dated = numbers[0] is None
+    dated = number(table["time"][0]) is None
     if dated:
         numbers = pl.Series([_seconds(text) for text in table["time"]], dtype=pl.Float64)
+    else:
+        numbers = columns.numbers(table["time"])
     fix = (
         "Write every time as a number, or every one as in 2026-03-31T14:05, or leave them out "
         "with --column time="
     )
-    _refuse(table, "time", numbers.is_null(), path, fix)
+    columns.refuse(table, "time", numbers.is_null(), path, name, fix)
     return numbers, dated
 
 
-def candidates(table: pl.DataFrame, path: Path, roster: pl.Series) -> pl.Series:
+def candidates(table: pl.DataFrame, path: Path, name: str, roster: pl.Series) -> pl.Series:
     """Lists as JSON or Python writes them, or names parted by |, ; or commas, or else spaces."""
     parted = table["candidates"]
     unparted = parted.is_not_null() & ~parted.is_in(roster.implode())
@@ -52,17 +54,9 @@ def candidates(table: pl.DataFrame, path: Path, roster: pl.Series) -> pl.Series:
         lists = {cell: _list(cell) for cell in table["candidates"].filter(bracketed).unique()}
         read = table["candidates"].replace_strict(lists, default=None, return_dtype=pl.String)
         fix = 'Write a list such as ["ana", "ben"], or ana|ben.'
-        _refuse(table, "candidates", bracketed & read.is_null(), path, fix)
+        columns.refuse(table, "candidates", bracketed & read.is_null(), path, name, fix)
         parted = read.zip_with(bracketed, parted)
     return parted.replace("", None)
-
-
-def _numbers(text: pl.Series) -> pl.Series:
-    if text.str.contains(_DECIMAL_COMMA).any():
-        # Beside a decimal comma, a point may be parting thousands.
-        text = text.str.replace(".", "?", literal=True).str.replace(",", ".", literal=True)
-    numbers = text.cast(pl.Float64, strict=False)
-    return numbers.set(~(numbers.abs() < 1e30).fill_null(False), None)
 
 
 def _seconds(text: str | None) -> float | None:
@@ -81,10 +75,3 @@ def _list(cell: str) -> str | None:
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             continue
     return None
-
-
-def _refuse(table: pl.DataFrame, role: str, bad: pl.Series, path: Path, fix: str) -> None:
-    if bad.any():
-        row, value = table.filter(bad).select("row", role).row(0)
-        said = "blank" if value is None else repr(value[:60])
-        raise InputError(f"{path}, row {row}: the {role} cell is {said}. {fix}")

@@ -9,8 +9,9 @@ import polars as pl
 from evenhand.audits.trace import cells, sheets
 from evenhand.audits.trace.settings import OPTIONAL, REQUIRED, Settings
 from evenhand.audits.trace.spans import Event, read_spans, span_format
-from evenhand.inputs.headers import column_names, in_header
+from evenhand.inputs.headers import column_names, in_header, missing_column
 from evenhand.inputs.tables import plain_name, read_table
+from evenhand.inputs.tidy import read_roles
 from evenhand.types import InputError
 
 SCHEMA = pl.Schema(
@@ -44,17 +45,17 @@ def read_events(path: Path, roster: Mapping[str, str], settings: Settings) -> Ev
     for role, name in names.items():
         if role not in table.columns and (role not in OPTIONAL or role in settings.columns):
             flag = "--weight NAME" if role == "weight" else f"--column {role}=NAME"
-            raise sheets.missing_column(path, name, flag)
+            raise missing_column(path, name, flag)
     clock = "rows"
     if "time" in table.columns:
-        times, dated = cells.times(table, path)
+        times, dated = cells.times(table, path, names["time"])
         table = table.with_columns(time=times)
         clock = "dates" if dated else "times"
     if "weight" in table.columns:
-        table = table.with_columns(weight=cells.weights(table, path))
+        table = table.with_columns(weight=cells.weights(table, path, names["weight"]))
     if "candidates" in table.columns:
         table = table.with_columns(
-            candidates=cells.candidates(table, path, pl.Series(roster.keys()))
+            candidates=cells.candidates(table, path, names["candidates"], pl.Series(roster.keys()))
         )
     table = table.select(
         (pl.col(name) if name in table.columns else pl.lit(None)).cast(kind).alias(name)
@@ -93,10 +94,10 @@ def _open(
         if (places := sheets.spaced_header(path, names)) is not None:
             return "an edge list", sheets.plain_batches(path, places, skip=1)
         if in_header(path, names["actor"]):
-            return "a table", sheets.named_batches(path, names)
+            return "a table", iter([read_roles(path, names)])
     if not is_edge:
         more = " If it is an edge list, its first line names nobody on the roster." * bool(first)
-        raise sheets.missing_column(path, names["actor"], "--column actor=NAME", more)
+        raise missing_column(path, names["actor"], "--column actor=NAME", more)
     return "an edge list", sheets.plain_batches(path, _places(path, head, settings), skip=0)
 
 

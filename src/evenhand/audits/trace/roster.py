@@ -8,7 +8,9 @@ import polars as pl
 
 from evenhand.audits.trace import sheets
 from evenhand.audits.trace.settings import Settings
-from evenhand.inputs.headers import in_header
+from evenhand.inputs.columns import labels
+from evenhand.inputs.headers import in_header, missing_column
+from evenhand.inputs.tidy import read_roles
 from evenhand.types import InputError
 
 MOST_GROUPS = 200
@@ -19,9 +21,9 @@ def read_roster(path: Path, settings: Settings) -> dict[str, str]:
         raise InputError(f"{path} has no rows. Check that it is the right file.")
     table = sheets.composed(pl.concat(batches))
     if "group" not in table.columns or table["group"].null_count() == len(table):
-        raise sheets.missing_column(path, settings.group, "--group NAME")
+        raise missing_column(path, settings.group, "--group NAME")
     roster: dict[str, str] = {}
-    for row, agent, group in table.iter_rows():
+    for row, agent, group in table.with_columns(labels(table["group"])).iter_rows():
         if agent is None or group is None:
             raise InputError(
                 f"{path}, row {row}: the {settings.group if agent else 'agent'} is blank. "
@@ -42,19 +44,15 @@ def _batches(path: Path, settings: Settings) -> Iterator[pl.DataFrame]:
     if (places := sheets.spaced_header(path, names)) is not None:
         return sheets.plain_batches(path, places, skip=1)
     if in_header(path, agent):
-        return sheets.named_batches(path, names)
+        return iter([read_roles(path, names)])
     # A header under other names must not become an agent in a group of its own.
     is_plain = head and len(head[0]) == 2 and names == {"agent": "agent", "group": "group"}
     if is_plain and (sheets.is_number(head[0][0]) or any(r[1:] == head[0][1:] for r in head[1:])):
         return sheets.plain_batches(path, {"agent": 0, "group": 1}, skip=0)
-    raise sheets.missing_column(path, agent, "--column agent=NAME")
+    raise missing_column(path, agent, "--column agent=NAME")
 
 
 def _check_groups(path: Path, sizes: Counter[str], column: str) -> None:
-    spellings: dict[str, str] = {}
-    for group in sizes:
-        if (other := spellings.setdefault(group.casefold().rstrip("."), group)) != group:
-            raise InputError(f"{path} has the groups {other!r} and {group!r}. Spell them alike.")
     if len(sizes) == 1:
         raise InputError(
             f"{path} has a single group: every agent's {column} is {next(iter(sizes))!r}. "

@@ -1,4 +1,4 @@
-"""Finding named columns in a table, and reading a plain list that has no header."""
+"""Plain lists, such as edge lists, which have no header or are parted by spaces."""
 
 import csv
 import re
@@ -9,47 +9,26 @@ from pathlib import Path
 
 import polars as pl
 
-from evenhand.inputs.files import open_text
-from evenhand.inputs.headers import column_names, in_header
-from evenhand.inputs.tables import BATCH_ROWS, read_table
-from evenhand.inputs.tidy import read_tidy_csv
+from evenhand.inputs.files import read_lines
+from evenhand.inputs.formats.delimited import Delimited
+from evenhand.inputs.headers import in_header
+from evenhand.inputs.tables import BATCH_ROWS, open_table
+from evenhand.inputs.tidy import trimmed
 from evenhand.types import InputError
 
-_SHOWN = 12
 _WIDE = "[^[:ascii:]]"
-
-
-def named_batches(path: Path, names: Mapping[str, str]) -> Iterator[pl.DataFrame]:
-    """The columns under their roles, with `row`. The first must exist."""
-    # Letter case does not matter in a name, and "row" is taken.
-    names = {role: "Row" if name == "row" else name for role, name in names.items()}
-    columns = list(dict.fromkeys(names.values()))
-    tidy = read_tidy_csv(path, columns)
-    for batch in read_table(path, columns) if tidy is None else [tidy]:
-        yield batch.select("row", **{role: _cell(pl.col(name)) for role, name in names.items()})
-
-
-def missing_column(path: Path, name: str, flag: str, more: str = "") -> InputError:
-    found = column_names(path)
-    if in_header(path, name):
-        return InputError(f"The column {name} of {path} is empty. Fill it in, or use {flag}.")
-    has = f"Its columns are {some(found, _SHOWN)}" if found else "It does not hold a table"
-    return InputError(f"{path} has no column {name}. {has}. Name the right one with {flag}.{more}")
-
-
-def some(names: list[str], most: int = 3) -> str:
-    shown = ", ".join(repr(name[:40]) for name in names[:most])
-    return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def plain_head(path: Path, lines: int) -> list[list[str]]:
     """The cells of the first lines, or nothing if the file is not a plain list."""
+    if not isinstance(open_table(path), Delimited):
+        return []
     try:
         with closing(_plain_rows(path)) as rows:
             head = [cells for _, cells in islice(rows, lines)]
     except InputError:
         return []
-    return head if head and len(head[0]) > 1 and head[0][0][:1] not in ("{", "[") else []
+    return head if head and len(head[0]) > 1 else []
 
 
 def spaced_header(path: Path, names: Mapping[str, str]) -> dict[str, int] | None:
@@ -75,12 +54,12 @@ def plain_batches(path: Path, places: Mapping[str, int], skip: int) -> Iterator[
                 )
         records = [(row, *(cells[at] for at in places.values())) for row, cells in batch]
         table = pl.DataFrame(records, schema=schema, orient="row")
-        yield table.with_columns(_cell(pl.col(*places)))
+        yield table.with_columns(trimmed(pl.col(*places)))
 
 
 def _plain_rows(path: Path) -> Generator[tuple[int, list[str]], None, None]:
     delimiter = None
-    with open_text(path) as file:
+    with closing(read_lines(path)) as file:
         for row, raw in enumerate(file, 1):
             line = raw.strip().lstrip("\ufeff")
             if not line.strip(",;|\t ") or line[0] in "#%":
@@ -93,10 +72,6 @@ def _plain_rows(path: Path) -> Generator[tuple[int, list[str]], None, None]:
                 yield row, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
             except csv.Error as error:
                 raise InputError(f"{path}, line {row}: {error}. Correct it.") from None
-
-
-def _cell(text: pl.Expr) -> pl.Expr:
-    return text.str.strip_chars().replace("", None)
 
 
 def composed(table: pl.DataFrame) -> pl.DataFrame:

@@ -9,7 +9,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from evenhand.inputs.files import open_text, readable, well_formed
+from evenhand.inputs.files import readable, well_formed
+from evenhand.inputs.formats.json_text import is_json_lines, read_json, read_json_lines
 from evenhand.types import InputError
 
 _SIGNS = {
@@ -166,19 +167,6 @@ def _agent_above(span: _Span, spans: _Spans) -> _Span | None:
 
 def _documents(path: Path) -> Iterator[Any]:
     """The objects in a file of JSON Lines, or in one JSON document."""
-    with open_text(path) as file:
-        lines = ((row, line) for row, line in enumerate(file, 1) if line.strip())
-        for number, (row, line) in enumerate(lines):
-            try:
-                try:
-                    document = json.loads(line.lstrip("\ufeff"))
-                except ValueError:
-                    if number:
-                        raise
-                    document = json.loads(line + file.read())
-            except (ValueError, RecursionError) as error:
-                row += getattr(error, "lineno", 1) - 1 if not number else 0
-                raise InputError(
-                    f"{path}, line {row}: not valid JSON. Write one document, or one on each line."
-                ) from None
-            yield from document if isinstance(document, list) else [document]
+    documents = (d for _, d in read_json_lines(path)) if is_json_lines(path) else [read_json(path)]
+    for document in documents:
+        yield from document if isinstance(document, list) else [document]

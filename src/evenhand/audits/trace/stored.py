@@ -1,7 +1,6 @@
 """Putting a log into the store, and taking it out, so that a report needs no other file."""
 
 import io
-import stat
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -13,8 +12,8 @@ from evenhand.audits.trace.log import Census, Log, encode
 from evenhand.audits.trace.reading import SCHEMA, Events, read_events
 from evenhand.audits.trace.roster import read_roster
 from evenhand.audits.trace.settings import Settings
-from evenhand.audits.trace.sheets import some
-from evenhand.inputs.files import hash_files, readable
+from evenhand.inputs.files import hash_table
+from evenhand.inputs.formats.base import some
 from evenhand.inputs.tables import BATCH_ROWS
 from evenhand.models.base import Call
 from evenhand.runs import folder
@@ -27,11 +26,7 @@ MOST_ACTIONS = 50
 
 def store_log(log: Path, roster_path: Path, settings: Settings, store: Store) -> None:
     """The events are kept as recorded replies, each a piece of CSV."""
-    for path in (log, roster_path):
-        with readable(path):
-            if not stat.S_ISREG(path.stat().st_mode):
-                raise InputError(f"{path} is a folder or a pipe. Name a file.")
-    inputs = {"log": hash_files([log]), "roster": hash_files([roster_path])}
+    inputs = {"log": hash_table(log), "roster": hash_table(roster_path)}
     same: dict[str, Any] = {"audit": "trace", "settings": asdict(settings), "inputs": inputs}
     folder.check_same(store, **same)
     if store.has_replies():
