@@ -117,7 +117,7 @@ def _fields(record: Record, with_parents: bool) -> Iterator[str]:
 
 
 def _cells(record: Record, wanted: tuple[str, ...]) -> list[str | None]:
-    cells = []
+    cells: list[str | None] = []
     for key, rest in _routes(tuple(record), wanted):
         value = None if key is None else record[key]
         if rest:

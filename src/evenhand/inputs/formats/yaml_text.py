@@ -31,17 +31,19 @@ def read_yaml(path: Path) -> Any:
     is_plain = yaml.__with_libyaml__ and not re.search(r"\\u[dD]", text)
     loader = yaml.CBaseLoader if is_plain else yaml.BaseLoader
     try:
-        _check_extent(path, yaml.parse(text, loader))
+        _check_extent(yaml.parse(text, loader))
         root = yaml.compose(text, loader)
         return root and _value(root)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(f"{path}{line}: {error.problem}. Correct the YAML there.") from None
+        raise InputError(
+            f"{path}{line}: cannot be read as YAML: {error.problem}. Correct it."
+        ) from None
     except yaml.YAMLError:
         raise InputError(f"{path} cannot be read as YAML. Save it as plain YAML text.") from None
 
 
-def _check_extent(path: Path, events: Any) -> None:
+def _check_extent(events: Any) -> None:
     """Measure the document as if its aliases were written out, before any of it is built."""
     anchored: dict[str | None, tuple[int, int]] = {}
     # For each collection that is open: its anchor, the size before it, and its deepest level.
@@ -67,15 +69,10 @@ def _check_extent(path: Path, events: Any) -> None:
         total += size
         around[-1][2] = max(around[-1][2], depth)
         if len(around) - 1 + depth > limits.DEPTH:
-            raise InputError(
-                f"{path} cannot be read as YAML: at line {event.start_mark.line + 1} it is nested "
-                f"over {limits.DEPTH} levels deep. Flatten it."
-            )
+            raise _fault(event, f"it is nested over {limits.DEPTH} levels deep")
         if total > limits.YAML_BYTES:
-            raise InputError(
-                f"{path}, line {event.start_mark.line + 1}: with its aliases written out it is "
-                f"over {limits.size(limits.YAML_BYTES)}, the most for YAML. Use fewer."
-            )
+            most = limits.size(limits.YAML_BYTES)
+            raise _fault(event, f"with its aliases written out it is over {most}, the most")
 
 
 def _value(node: Any) -> Any:
