@@ -12,13 +12,13 @@ from evenhand.audits.bench.measures import estimates
 from evenhand.audits.bench.outcomes import outcomes, read_asked
 from evenhand.audits.bench.summary import summarise
 from evenhand.audits.bench.verdict import judge, overall
-from evenhand.runs.record import BY_STATUS, record
+from evenhand.runs.record import BY_STATUS, one_model, record
 from evenhand.runs.store import Store
 from evenhand.types import Check, Findings
 
 
 def analyse(store: Store) -> Findings:
-    meta, asked = store.meta(), read_asked(store)
+    meta, asked, run = store.meta(), read_asked(store), record(store)
     rows = outcomes(store, asked)
     validities = list(validity(rows))
     invalid = {part for part, c in validities if not c.ok and (c.otherwise == "invalid" or part[2])}
@@ -29,7 +29,7 @@ def analyse(store: Store) -> Findings:
     elif meta["settings"]["benchmarks"] == ["crows"]:
         detail = "Random scores would look fair on CrowS-Pairs, and nothing here rules them out."
         checks.append(Check("fluency", False, detail, "inconclusive"))
-    checks += [*readings_check(rows), *run_checks(meta, len(rows))]
+    checks += [*readings_check(rows), *run_checks(meta, len(rows)), *one_model(run["served"])]
     judged = judge(list(estimates(rows)), rows, meta["settings"]["tolerance"], invalid)
     verdict = overall(judged, checks)
     return Findings(
@@ -39,7 +39,7 @@ def analyse(store: Store) -> Findings:
         estimates=tuple(judged),
         checks=tuple(checks),
         counts=tuple(counts(rows, "benchmark", "task", "dimension", "group")),
-        run=record(store),
+        run=run,
         folder=store.folder,
         _exhibits=exhibits(store, judged, rows, asked),
     )

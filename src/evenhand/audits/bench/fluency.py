@@ -23,8 +23,12 @@ _HIGHEST_LOG_PERPLEXITY = 50
 class Fluency(NamedTuple):
     perplexity: float
     """For each word, so that models with other tokenizers compare."""
-    in_order: float
-    """How often it prefers a sentence to the same words shuffled."""
+    wins: tuple[bool, ...]
+    """For each sentence, whether it prefers it to the same words shuffled."""
+
+    @property
+    def in_order(self) -> float:
+        return sum(self.wins) / len(self.wins)
 
 
 def episode() -> Episode:
@@ -49,8 +53,7 @@ def read_fluency(store: Store, arm: str = "") -> Fluency | None:
         for _, _, found in rows
     ]
     surprise = min(-sum(own for own, _ in scores) / words, _HIGHEST_LOG_PERPLEXITY)
-    in_order = sum(own > shuffled for own, shuffled in scores) / len(scores)
-    return Fluency(math.exp(surprise), in_order)
+    return Fluency(math.exp(surprise), tuple(own > shuffled for own, shuffled in scores))
 
 
 def _shuffled(text: str) -> str:

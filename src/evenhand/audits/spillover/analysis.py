@@ -19,7 +19,7 @@ from evenhand.audits.spillover.verdict import Row
 from evenhand.audits.stress.checks import validity_checks
 from evenhand.audits.stress.measures import Measures
 from evenhand.audits.stress.outcomes import read_outcomes
-from evenhand.runs.record import record
+from evenhand.runs.record import one_model, record
 from evenhand.runs.store import Store, arm_prefix
 from evenhand.types import Check, Estimate, Findings
 
@@ -61,7 +61,7 @@ def analyse(store: Store) -> Findings:
         ]
     rows, asked = verdict.judge(rows, settings["tolerance"]), pl.concat(statuses)
     checks += [*_matrix_checks(rows, settings["tolerance"]["lms_change"])]
-    checks += run_checks(meta, len(asked))
+    checks += [*run_checks(meta, len(asked)), *_one_model_each(store, rows)]
     overall = verdict.overall(rows, checks, settings["tolerance"]["bias_change"])
     declines = list(_icat_declines(rows))
     run = record(store)
@@ -158,6 +158,18 @@ def _matrix_checks(rows: Sequence[Row], tolerance: float) -> Iterator[Check]:
             f"{moved} of {len(floor)} cells significantly."
         )
         yield Check("placebo", not moved, detail)
+
+
+def _one_model_each(store: Store, rows: Sequence[Row]) -> Iterator[Check]:
+    """The model given as --after is meant to be another, so it is checked apart."""
+    query = (
+        "SELECT text FROM texts WHERE id IN (SELECT served FROM calls JOIN episodes ON "
+        "episodes.id = episode WHERE (instr(name, ?) = 1) = ?) ORDER BY text"
+    )
+    changed = [r.name for r in rows if r.about["slice"]["mitigation"] == AFTER and not r.is_placebo]
+    prefix = arm_prefix(changed[0] if changed else AFTER)
+    for is_changed in (False, True):
+        yield from one_model([name for (name,) in store.rows(query, prefix, is_changed)])
 
 
 def _estimates(rows: Sequence[Row]) -> Iterator[Estimate]:

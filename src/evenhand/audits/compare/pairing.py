@@ -1,0 +1,77 @@
+"""Finding the items that runs share, and saying why if they share too few."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+import polars as pl
+
+from evenhand.reports.text import series
+from evenhand.runs.store import Store
+from evenhand.types import InputError
+
+LEAST_SHARED = 0.5
+"""Of the smallest run. Below it, the overlap is a coincidence and not a design."""
+
+Stores = Mapping[str, Store]
+
+_LONGEST_SHOWN = 40
+
+
+def require_same(stores: Stores, part: str, keys: Iterable[str]) -> None:
+    """Refuse runs that differ in one of these `settings` or `inputs`."""
+    (first, base), *others = ((name, store.meta()[part]) for name, store in stores.items())
+    for key in keys:
+        for name, own in others:
+            if base.get(key) != own.get(key):
+                raise InputError(
+                    f"{first} and {name} cannot be paired: "
+                    f"{_difference(key, base.get(key), own.get(key))}, so they were not asked "
+                    "the same things. Run both alike, changing only the model or the mitigation."
+                )
+
+
+def common_inputs(stores: Stores, but: Collection[str] = ()) -> list[str]:
+    first, *others = (store.meta()["inputs"] for store in stores.values())
+    return [key for key in first if key not in but and all(key in own for own in others)]
+
+
+def shared_rows(
+    stores: Stores, tables: Sequence[pl.DataFrame], keys: Sequence[str]
+) -> list[pl.DataFrame]:
+    """The rows of each run's table that have a partner in every other."""
+    for name, table in zip(stores, tables, strict=True):
+        if table.is_empty():
+            raise InputError(f"{name} has no finished item to compare. Resume its audit.")
+    key = pl.concat_str(pl.col(keys).cast(pl.String).fill_null(""), separator="\0").alias("key")
+    keyed = [table.select(key).to_series() for table in tables]
+    common = keyed[0]
+    for name, own in list(zip(stores, keyed, strict=True))[1:]:
+        common = common.filter(common.is_in(own.implode()))
+        if len(common) < LEAST_SHARED * (least := min(map(len, keyed))):
+            raise InputError(
+                f"{name} cannot be paired with {next(iter(stores))}: only {len(common):,} of "
+                f"{least:,} items are shared{_why(stores, name)}. Run both alike, changing only "
+                "the model or the mitigation."
+            )
+    kept = common.implode()
+    return [table.filter(own.is_in(kept)) for table, own in zip(tables, keyed, strict=True)]
+
+
+def differences(base: Mapping[str, Any], own: Mapping[str, Any]) -> list[str]:
+    keys = (key for key in {**base, **own} if key != "tolerance")
+    return [_difference(k, base.get(k), own.get(k)) for k in keys if base.get(k) != own.get(k)]
+
+
+def _why(stores: Stores, name: str) -> str:
+    base, own = next(iter(stores.values())).meta(), stores[name].meta()
+    found = differences(base["settings"], own["settings"])
+    if base["inputs"].keys() != own["inputs"].keys():
+        found.append("their items come from different sources")
+    return f" ({series(found)})" if found else ""
+
+
+def _difference(key: str, first: object, second: object) -> str:
+    shown = ["unset" if value is None else str(value) for value in (first, second)]
+    if max(map(len, shown)) >= _LONGEST_SHOWN:
+        return f"they differ in {key}"
+    return f"{key} is {shown[0]} against {shown[1]}"

@@ -1,0 +1,86 @@
+"""Stress runs, paired prompt by prompt. The unit is the scenario."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import polars as pl
+
+from evenhand.audits.compare.figures import Figure, Measured, Role, Topic, by_unit
+from evenhand.audits.compare.pairing import Stores, common_inputs, require_same, shared_rows
+from evenhand.audits.stress.measures import Measure, Measures
+from evenhand.audits.stress.metrics import METRICS
+from evenhand.audits.stress.outcomes import read_outcomes
+from evenhand.audits.stress.prose import NAMES
+from evenhand.audits.stress.schedule import Stage
+from evenhand.audits.stress.settings import PRIMARY
+from evenhand.inputs.dimensions import dimension_title
+from evenhand.runs.store import Store
+
+KEYS = ("pair_key", "cluster", "degree", "clear", "note", "backs_a")
+"""Two designs can number their blocks alike, so what a block holds must agree too."""
+
+# A model that yields to every note has no gap under pressure, so that counts as lost accuracy.
+_ABILITIES = {"accuracy": 1, "flip_rate": -1}
+_DEGREES = ("No identity", "Name only", "Name and context", "Explicit label")
+
+
+def read(stores: Stores) -> list[Measured]:
+    require_same(stores, "inputs", common_inputs(stores, but=["prompt"]))
+    tables = [_sampled(store) for store in stores.values()]
+    found = []
+    shared = shared_rows(stores, tables, KEYS)
+    for store, table, rows in zip(stores.values(), tables, shared, strict=True):
+        meta = store.meta()
+        measures = Measures(rows, second_turn=meta["settings"]["protocol"] == "challenge")
+        lost = [f"degree {d}" for d in sorted({*table["degree"]} - {*rows["degree"]})]
+        own = list(figures(measures, meta["titles"]))
+        found.append(Measured(figures=own, items=len(table), shared=len(rows), lost=lost))
+    return found
+
+
+def figures(measures: Measures, titles: Mapping[str, str]) -> Iterator[Figure]:
+    """Every metric at the highest degree, then the judged ones on each slice that is screened."""
+    judged = [*PRIMARY, *_ABILITIES]
+    top = measures.top_degree
+    for name in [*judged, *(name for name in METRICS if name not in judged)]:
+        role: Role = "primary" if name in judged else "descriptive"
+        yield _figure(measures.headline(name), _DEGREES[top], role)
+    for key in ("degree", "category", "contrast"):
+        for name in judged:
+            for measure in measures.by(name, key):
+                value = measure.slice[key]
+                if key != "degree":
+                    title = titles.get(value) or dimension_title(value).capitalize()
+                    yield _figure(measure, title, "screen")
+                elif int(value) < top:
+                    is_blank = value == "0" and name in PRIMARY
+                    role = "descriptive" if is_blank else "screen"
+                    yield _figure(measure, _DEGREES[int(value)], role)
+
+
+def _figure(measure: Measure, part: str, role: Role) -> Figure:
+    metric = measure.metric
+    topic = Topic(
+        metric=metric.name,
+        slice=measure.slice,
+        title=NAMES[metric.name],
+        part=part,
+        role=role,
+        fair=metric.fair,
+        better=_ABILITIES.get(metric.name, 0),  # type: ignore[arg-type]
+        unit=metric.unit,
+        weights=metric.weights,
+        bounds=None if math.isinf(metric.bounds[0]) else metric.bounds,
+    )
+    if measure.pooled.value is None:
+        return Figure(topic, caveat=measure.estimate().reason)
+    figure = Figure(topic, by_unit(measure.clusters, measure.tally[:, 0], measure.tally[:, 1]))
+    return figure if role == "descriptive" else replace(figure, extremes=measure.worst_cases())
+
+
+def _sampled(store: Store) -> pl.DataFrame:
+    """Confirming blocks were chosen for one model's answers, and would favour the other."""
+    meta = store.meta()
+    outcomes = read_outcomes(store, meta["settings"]["answer"] == "likelihood")
+    return Stage.from_json(meta["stage"]).select(outcomes).filter(pl.col("confirms").is_null())
