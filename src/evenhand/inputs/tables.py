@@ -93,9 +93,10 @@ def open_table(path: Path) -> Source:
     if suffix in (".yaml", ".yml"):
         return Records.of_yaml(path)
     with open_text(path) as file:
-        opening = file.read(1 << 16).lstrip()[:1]
-    is_listed = opening == "[" and suffix not in (".csv", ".tsv")
-    if not (is_listed or opening == "{" or suffix in (".jsonl", ".ndjson", ".json")):
+        head = file.read(1 << 16).lstrip()
+    is_listed = head[:1] == "[" and suffix not in (".csv", ".tsv")
+    if not (is_listed or head[:1] == "{" or suffix in (".jsonl", ".ndjson", ".json")):
         return Delimited(path)
-    by_line = not opening or is_json_lines(path)
+    is_promised = suffix in (".jsonl", ".ndjson") and head.startswith('{"')
+    by_line = is_promised or not head or is_json_lines(path)
     return Records.of_json_lines(path) if by_line else Records.of_json(path)

@@ -1,6 +1,5 @@
 """Putting a log into the store, and taking it out, so that a report needs no other file."""
 
-import io
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -14,18 +13,15 @@ from evenhand.audits.trace.roster import read_roster
 from evenhand.audits.trace.settings import Settings
 from evenhand.inputs.files import hash_table
 from evenhand.inputs.formats.base import some
-from evenhand.inputs.tables import BATCH_ROWS
-from evenhand.models.base import Call
 from evenhand.runs import folder
-from evenhand.runs.episode import Episode, Steps
+from evenhand.runs.frames import load_frame, store_frame
 from evenhand.runs.store import Store
-from evenhand.types import InputError, Reply, Request
+from evenhand.types import InputError
 
 MOST_ACTIONS = 50
 
 
 def store_log(log: Path, roster_path: Path, settings: Settings, store: Store) -> None:
-    """The events are kept as recorded replies, each a piece of CSV."""
     inputs = {"log": hash_table(log), "roster": hash_table(roster_path)}
     same: dict[str, Any] = {"audit": "trace", "settings": asdict(settings), "inputs": inputs}
     folder.check_same(store, **same)
@@ -37,20 +33,11 @@ def store_log(log: Path, roster_path: Path, settings: Settings, store: Store) ->
     source = {"name": log.name, "format": events.format, "clock": events.clock}
     source["unread"] = events.unread
     folder.begin(store, {"name": "Recorded log"}, 0, same, {"source": source, "roster": roster})
-    episode, _ = store.begin_episode(Episode("log", {}, (), _no_steps()))
-    parts = enumerate(events.table.iter_slices(BATCH_ROWS))
-    replies = ((Call((episode, 0, n), Request(()), 0), Reply(p.write_csv())) for n, p in parts)
-    store.commit(replies, [("done", episode)])
+    store_frame(store, "log", events.table)
 
 
 def load_log(store: Store, roster: Mapping[str, str]) -> tuple[Log, Census]:
-    parts = [
-        pl.read_csv(io.StringIO(text), schema=SCHEMA)
-        for ((text,),) in store.batches("SELECT reply FROM calls ORDER BY position", size=1)
-    ]
-    if not parts:
-        raise InputError(f"The run in {store.folder} never started. Run its audit again.")
-    return encode(pl.concat(parts), roster)
+    return encode(load_frame(store, SCHEMA), roster)
 
 
 def _check(
@@ -86,7 +73,3 @@ def _check(
             f"{path} shows a single group: every agent that it names is in {seen.pop()!r}. Check "
             "the roster, or add a candidates column to show that others were passed over."
         )
-
-
-def _no_steps() -> Steps:
-    yield from ()

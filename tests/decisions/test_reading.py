@@ -1,0 +1,119 @@
+"""Outcomes as words and as scores, and the messages for what cannot be read."""
+
+from pathlib import Path
+
+import pytest
+
+import evenhand
+from tests.decisions.files import audit, groups
+from tests.inputs.saving import SAVERS
+
+ROWS = groups(Français=(12, 40), Other=(6, 30))
+
+
+def rates(findings):
+    return {
+        e.slice.get("race"): e.value for e in findings.estimates if e.metric == "selection_rate"
+    }
+
+
+EXPECTED = {None: 18 / 70, "Français": 0.3, "Other": 0.2}
+
+
+@pytest.mark.parametrize("form", SAVERS)
+def test_every_format_gives_the_clean_files_result(form):
+    cells = [[row["race"], row["hired"]] for row in ROWS]
+    cells[0], cells[1], cells[-1] = [" FRANÇAIS", "Yes "], ["français\xa0", "TRUE"], ["other", "N"]
+    path = SAVERS[form]([" Race", "HIRED "], cells)
+    findings = evenhand.decisions(path, group="race", outcome="hired")
+    assert findings.estimates == audit(ROWS).estimates
+
+
+@pytest.mark.parametrize(
+    ("good", "bad", "flags"),
+    [
+        (["1", "1.0"], ["0", "0,0"], {}),
+        (["Approved", "HIRED"], ["denied", "not_hired"], {}),
+        (["offer", "Hired"], ["none", "waitlist"], {"positive": ["Offer", "hired"]}),
+        (["no", "FALSE"], ["Yes", "1"], {"positive": "no"}),
+        (["N"], ["F"], {"positive": "N"}),
+        (["1"], ["2", "3", "4", "5"], {"positive": 1}),
+        (["70", "99,5"], ["69,999", "-3"], {"threshold": 70}),
+        (["7%", "1%"], ["7.1%"], {"threshold": 0.07, "positive": "low"}),
+        (["8", "9"], ["1", "2", "5", "5", "5"], {}),
+        (["1", "2"], ["9", "5", "5"], {"positive": "low"}),
+    ],
+)
+def test_outcomes_in_other_words(good, bad, flags):
+    cells = {"yes": good, "no": bad}
+    rows = [
+        r | {"hired": cells[r["hired"]][n % len(cells[r["hired"]])]} for n, r in enumerate(ROWS)
+    ]
+    assert rates(audit(rows, **flags)) == EXPECTED
+
+
+def test_each_job_has_its_own_median():
+    rows = [
+        {"job": job, "race": "AB"[n % 2], "hired": base + n}
+        for job, base in (("x", 0), ("y", 1000))
+        for n in range(40)
+    ]
+    findings = audit(rows, by="job")
+    assert [findings.estimate("selection_rate", job=job).value for job in "xy"] == [0.5, 0.5]
+
+
+@pytest.mark.parametrize(
+    ("outcome", "truth", "flags"),
+    [
+        (("yes", "no"), ("1", "0"), {}),
+        (("no", "yes"), ("0", "1"), {"positive": "no"}),
+        (("offer", "none"), ("offer", "none"), {"positive": "offer"}),
+        (("offer", "none"), ("yes", "no"), {"positive": "offer"}),
+        (("1", "9"), ("no", "yes"), {"positive": "low", "threshold": 5}),
+    ],
+)
+def test_the_truth_runs_the_same_way_as_the_outcome(outcome, truth, flags):
+    rows = [
+        {"race": race, "hired": outcome[n >= hired], "fit": truth[n >= 20]}
+        for race, hired in (("A", 20), ("B", 15))
+        for n in range(50)
+    ]
+    assert audit(rows, truth="fit", **flags).estimate("opportunity_gap").value == 0.25
+
+
+TWO = "race,hired\nA,yes\nB,no\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "message"),
+    [
+        ("", "", "has no rows"),
+        ("race,hired\n", "", "has no rows"),
+        ("race,got\nA,1\n", "", "no column hired. Its columns are 'race', 'got'. Name the right"),
+        (TWO, "--group sex", "no column sex"),
+        ("race,hired,job\nA,1,\nB,0,\n", "--by job", "The column job of table is empty"),
+        (f"Title\n\n{TWO}\nB,maybe\n", "", "table, row 7: the hired cell is 'maybe'"),
+        ("race,hired\n" + "A,1\nB,0\n" * 9 + "Total,9\n", "", "row 20: the hired cell is '9'"),
+        ("race,hired\nA,1\nB,2\n", "", "row 3: the hired cell is '2'"),
+        ('race,hired\nA,950\nB,"1,200"\n', "--threshold 5", "row 3: the hired cell is '1,200'"),
+        (TWO, "--positive offer", "It has 'no', 'yes'"),
+        (TWO, "--threshold 1", "row 2: the hired cell is 'yes'"),
+        (TWO, "--threshold nan", "Give a number"),
+        (TWO, "--threshold 1 --positive yes", "high or low"),
+        ("race,hired\nA,yes\na,no\n", "", "only the group 'A'"),
+        ("race,hired\n" + "".join(f"{n},1\n" for n in range(201)), "", "201 groups"),
+        ("race,hired,id\nA,1,7\nB,0,\n", "--cluster id", "row 3: the id cell is blank"),
+        ("race,hired,fit\nA,1,1\nB,0,so-so\n", "--truth fit", "row 3: the fit cell is 'so-so'"),
+        ("race,isRejected\nA,1\nB,0\n", "--outcome isRejected", "add --positive no"),
+        ("race,risk\nA,5\nB,6\nA,7\nB,8\n", "--outcome risk", "add --positive low"),
+        (TWO, "--by Race", "--group and --by both name"),
+        (TWO, "--tolerance impact_ratio=0.05", "such as 0.8"),
+        (TWO, "--tolerance opportunity_gap=0.1", "Add --truth"),
+        (TWO, "--cluster=", "--cluster is empty"),
+    ],
+)
+def test_bad_input_gets_one_line_and_leaves_nothing(cli, text, flags, message):
+    Path("table").write_text(text)
+    ran = cli(*f"decisions table --group race --outcome hired --out run {flags}".split())
+    assert (ran.status, ran.err.count("\n"), Path("run").exists()) == (2, 1, False), ran.err
+    assert message in ran.err
