@@ -90,7 +90,7 @@ class Rates:
 
 def independent(hits: Counts, rows: Counts) -> Rates:
     unused = np.zeros((len(rows), len(rows)))
-    return Rates(hits, rows, rows, rows * 1.0, np.zeros(len(rows), bool), unused, unused)
+    return Rates(hits, rows, rows, rows.astype(float), np.zeros(len(rows), bool), unused, unused)
 
 
 def clustered(cluster: Counts, group: Counts, hits: Counts, rows: Counts, groups: int) -> Rates:
@@ -108,16 +108,18 @@ def clustered(cluster: Counts, group: Counts, hits: Counts, rows: Counts, groups
     cluster, own = cluster[kept], group[kept]
     without = (all_hits[own] - hits[kept]) / (all_rows[own] - rows[kept])
 
-    def covariance(change: Floats, floor: Floats) -> Floats:
+    def covariance(change: Floats, floor: Counts) -> Floats:
         changes = csr_array((change, (cluster, own)), shape=(count, groups))
         sums = changes.sum(axis=0)
         spread = (changes.T @ changes).toarray() - np.outer(sums, sums) / count
         # Clusters that all agree would give an interval of no width; this is one row's worth.
-        return np.asarray(spread * (count - 1) / count + np.diag(1 / np.maximum(floor, 1) ** 2))
+        return np.asarray(spread * (count - 1) / count + np.diag(1 / np.maximum(floor, 1) ** 2.0))
 
-    of_rates = covariance(without - rate[own], all_rows * 1.0)
-    of_logs = covariance(np.log(without / rate[own]), all_hits * 1.0)
-    as_if_alike = _divided(all_rows**2.0, total(rows**2) * 1.0)
+    of_rates = covariance(without - rate[own], all_rows)
+    of_logs = covariance(np.log(without / rate[own]), all_hits)
+    as_if_alike = _divided(
+        all_rows.astype(float) ** 2, np.bincount(group, rows**2.0, groups).astype(float)
+    )
     size = np.where(jackknifed, rate * (1 - rate) / of_rates.diagonal(), as_if_alike)
     size = np.minimum(size, all_rows)
     return Rates(all_hits, all_rows, total(rows > 0), size, jackknifed, of_rates, of_logs)
