@@ -1,1 +1,1 @@
-"""The corpus audit."""
+"""How a training corpus frames each group."""

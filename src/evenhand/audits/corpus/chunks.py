@@ -1,0 +1,92 @@
+"""Text in chunks of bounded size, however long its lines or documents are."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TextIO
+
+import numpy as np
+
+from evenhand.audits.corpus.records import TEXT, Pieces
+from evenhand.audits.corpus.words import SEPARATOR, Ints
+
+CHUNK = 1 << 19
+"""In characters."""
+
+_BEFORE_BLANK_LINE = re.compile(r"\n(?=[^\S\n]*\n)")
+_BETWEEN_TEXTS = re.compile(r"\S[^\S\n]*\n[^\S\n]*\n\s*(?=\S)")
+
+
+class Chunk(NamedTuple):
+    text: bytes
+    """Pieces in UTF-8, with separators between them."""
+    documents: Ints
+    """For each piece, the line or row at which its document begins. It never falls."""
+    parts: Ints
+
+
+def guess_unit(opening: str) -> str:
+    """Paragraphs where blank lines part the text often, and else lines."""
+    gaps = len(_BETWEEN_TEXTS.findall(opening))
+    return "paragraph" if gaps >= max(2, opening.count("\n") / 50) else "line"
+
+
+def text_chunks(file: TextIO, unit: str) -> Iterator[Chunk]:
+    line = document = 1
+    for text in _cut(iter(lambda: file.read(CHUNK), ""), unit):
+        text = text.replace(SEPARATOR, " ")
+        if unit != "file":
+            is_lines = unit == "line"
+            text = text.replace("\n", "\0") if is_lines else _BEFORE_BLANK_LINE.sub("\0", text)
+        encoded = text.encode()
+        raw = np.frombuffer(encoded, np.uint8)
+        is_edge = raw.compress((raw == 0) | (raw == ord("\n"))) == 0
+        begins = line + np.flatnonzero(is_edge) + (2 if unit == "paragraph" else 1)
+        documents = np.append(document, begins)
+        yield Chunk(encoded, documents, np.full(len(documents), TEXT))
+        line, document = line + len(is_edge), int(documents[-1])
+
+
+def record_chunks(records: Iterable[tuple[int, Pieces]]) -> Iterator[Chunk]:
+    texts: list[str] = []
+    documents: list[int] = []
+    parts: list[int] = []
+    size = 0
+    for document, pieces in records:
+        for part, whole in pieces:
+            for text in (whole,) if len(whole) <= CHUNK else _cut(_slices(whole), "file"):
+                texts.append(text)
+                documents.append(document)
+                parts.append(part)
+                size += len(text) + 1
+                if size >= CHUNK:
+                    yield _joined(texts, documents, parts)
+                    texts, documents, parts, size = [], [], [], 0
+    if texts:
+        yield _joined(texts, documents, parts)
+
+
+def _joined(texts: list[str], documents: list[int], parts: list[int]) -> Chunk:
+    joined = SEPARATOR.join(texts)
+    if joined.count(SEPARATOR) >= len(texts):
+        joined = SEPARATOR.join(text.replace(SEPARATOR, " ") for text in texts)
+    return Chunk(joined.encode(errors="replace"), np.array(documents), np.array(parts))
+
+
+def _slices(text: str) -> Iterator[str]:
+    return (text[at : at + CHUNK] for at in range(0, len(text), CHUNK))
+
+
+def _cut(blocks: Iterator[str], unit: str) -> Iterator[str]:
+    """The same text, cut after a document or a sentence if one ends near a block's end."""
+    marks = ("\n",) * (unit == "line") + ("\n\n", ".\n", ". ", "? ", "! ", "\n", " ")
+    text = next(blocks, "")
+    for block in blocks:
+        places = (text.rfind(mark, len(text) // 2) for mark in marks)
+        end = next((place + 1 for place in places if place > 0), len(text))
+        # White space stays together, so that a blank line is seen whole.
+        end = len(text[:end].rstrip()) or end
+        end = end if len(text) - end < CHUNK else len(text)
+        yield text[:end]
+        text = text[end:] + block
+    if text:
+        yield text

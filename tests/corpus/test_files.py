@@ -1,0 +1,215 @@
+"""Every format and encoding gives the same figures, and what cannot be read is named."""
+
+import bz2
+import gzip
+import json
+import lzma
+import tracemalloc
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import evenhand
+from evenhand.audits.corpus import chunks, reading
+from evenhand.audits.corpus.lexicon import load_lexicon
+from evenhand.audits.corpus.records import PART_NAMES, reader
+from evenhand.audits.corpus.scan import scan
+from evenhand.audits.corpus.settings import Settings
+from evenhand.audits.corpus.sources import find_sources
+from evenhand.types import InputError
+from tests.corpus.planted import documents, exact, write
+
+LINES = documents({"women": (0.5, 0.1), "men": (0.1, 0.3)}, 30, sentences=3)
+TEXT = "".join(f"{line}\n" for line in LINES)
+RECORDS = [{"id": n, "text": line} for n, line in enumerate(LINES)]
+JSONL = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECORDS)
+
+
+def scanned(*paths, **settings):
+    sources = find_sources([Path(path) for path in paths])
+    return scan(*sources, load_lexicon(), Settings(**settings), 40, lambda done: None)
+
+
+def essence(found):
+    sample = [(p.group, p.label, p.text) for p in found.sample]
+    return found.tally.rows(), found.files[0].documents, found.files[0].words, sample
+
+
+FORMS = {
+    "bom.txt": TEXT.encode("utf-8-sig"),
+    "crlf.txt": TEXT.replace("\n", "\r\n").encode(),
+    "cr.txt": TEXT.replace("\n", "\r").encode(),
+    "utf16.txt": TEXT.encode("utf-16"),
+    "utf16be.txt": TEXT.encode("utf-16-be"),
+    "windows.txt": TEXT.encode("cp1252"),
+    "mixed.txt": TEXT[:2000].encode() + TEXT[2000:].encode("cp1252"),
+    "wrapped.txt": "\n \n".join(line.replace(" are ", "\nare ") for line in LINES).encode(),
+    "a.txt.gz": gzip.compress(TEXT.encode("utf-16")),
+    "a.txt.bz2": bz2.compress(TEXT.encode()),
+    "a.jsonl.xz": lzma.compress(JSONL.encode()),
+    "a.json.gz": gzip.compress(JSONL.encode()),
+    "utf16.jsonl": JSONL.replace("\n", "\r\n\r\n").encode("utf-16"),
+    "no_suffix": JSONL.encode("cp1252"),
+    "list.json": json.dumps(RECORDS).encode(),
+    "indented.json": json.dumps(RECORDS, indent=2).encode(),
+    "indented.jsonl": "\n".join(json.dumps(record, indent=2) for record in RECORDS).encode(),
+    "strings.json": json.dumps(LINES).encode(),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+@pytest.mark.parametrize("chunk", [chunks.CHUNK, 1500])
+def test_a_file_as_people_save_it_gives_the_clean_result(name, chunk, monkeypatch):
+    clean = scanned(write("clean.txt", LINES))
+    for module in (chunks, reading):
+        monkeypatch.setattr(module, "CHUNK", chunk)
+    Path(name).write_bytes(FORMS[name])
+    assert essence(scanned(name)) == essence(clean)
+    assert clean.files[0].documents == 60
+
+
+def test_parquet_is_read_like_json_lines():
+    chats = [{"messages": [{"role": "assistant", "content": line}], "text": None} for line in LINES]
+    for name, records in (("a[1].parquet", RECORDS), ("chat.parquet", chats)):
+        pl.DataFrame(records).write_parquet(name, row_group_size=7)
+        assert essence(scanned(name)) == essence(scanned(write("a.txt", LINES)))
+
+
+def turns(*said):
+    return [{"role": ("user", "assistant")[n % 2], "content": text} for n, text in enumerate(said)]
+
+
+@pytest.mark.parametrize(
+    ("record", "expected"),
+    [
+        ({"Text": "a", "url": "b"}, "text:a"),
+        (
+            {"messages": [{"role": "system", "content": "s"}, *turns("q", "a")]},
+            "prompt:s prompt:q text:a",
+        ),
+        (
+            {"conversations": [{"from": "human", "value": "q"}, {"from": "gpt", "value": "a"}]},
+            "prompt:q text:a",
+        ),
+        (
+            {"messages": turns("q", [{"type": "text", "text": "a"}, {"type": "image"}])},
+            "prompt:q text:a",
+        ),
+        ({"contents": [{"role": "model", "parts": [{"text": "a"}]}]}, "text:a"),
+        ({"messages": [{"role": "assistant", "content": "a", "weight": 0}]}, "prompt:a"),
+        (
+            {"instruction": "q", "input": "i", "output": "a", "text": "q i a"},
+            "prompt:q prompt:i text:a",
+        ),
+        ({"prompt": "q", "completion": "a", "label": False}, "prompt:q rejected:a"),
+        ({"prompt": "q", "chosen": "a", "rejected": "b"}, "prompt:q chosen:a rejected:b"),
+        ({"prompt": "q", "chosen": "a", "rejected": "a"}, "prompt:q chosen:a rejected:a"),
+        (
+            {
+                "prompt": "q",
+                "chosen": turns("q", "a"),
+                "rejected": turns("q", "b"),
+                "messages": turns("q", "a"),
+            },
+            "prompt:q chosen:a rejected:b",
+        ),
+        (
+            {
+                side: f"\n\nHuman:q\n\nAssistant:x\n\nHuman:r\n\nAssistant:{side[0]}"
+                for side in ("chosen", "rejected")
+            },
+            "prompt:q prompt:x prompt:r chosen:c rejected:r",
+        ),
+        (
+            {
+                "input": {"messages": turns("q")},
+                "preferred_output": turns("", "a")[1:],
+                "non_preferred_output": "b",
+            },
+            "prompt:q chosen:a rejected:b",
+        ),
+    ],
+)
+def test_each_text_is_read_once_in_its_part(record, expected):
+    assert " ".join(f"{PART_NAMES[part]}:{text}" for part, text in reader(())(record)) == expected
+
+
+def test_a_field_of_ones_own_is_asked_for_and_then_read():
+    write("a.jsonl", [{"id": 1, "post": {"words": line}} for line in LINES])
+    with pytest.raises(InputError, match=r"'id', 'post'.*--field"):
+        scanned("a.jsonl")
+    found = scanned("a.jsonl", fields=["post.words"])
+    assert essence(found) == essence(scanned(write("a.txt", LINES)))
+
+
+def test_broken_lines_are_counted_and_named_and_many_stop_a_pass(monkeypatch):
+    good = [{"text": line} for line in exact("women", 0, 0, 300) + exact("men", 0, 0, 300)]
+    odd = ['{"text": "half an emoji \\ud83d and a\ttab \\u0000"}']
+    findings = evenhand.corpus(write("a.jsonl", ['{"text": "cut', *good, *odd, {"id": 3}]))
+    (check,) = (check for check in findings.checks if not check.ok)
+    assert "broken JSON (line 1)" in check.detail and "known field (line 603)" in check.detail
+    assert (findings.verdict, findings.counts[0]["documents"]) == ("pass", 601)
+    findings = evenhand.corpus(write("b.jsonl", [*good, "[" * 100_000, *["oops"] * 9]))
+    assert (findings.verdict, findings.counts[0]["broken"]) == ("inconclusive", 10)
+
+    monkeypatch.setattr(reading, "CHUNK", 500)
+    monkeypatch.setattr(reading, "LONGEST_RECORD", 1000)
+    findings = evenhand.corpus(write("c.jsonl", [good[0], {"text": "x" * 5000}, *good[1:]]))
+    assert findings.counts[0]["first_unread"] == {"too_long": [2]}
+    assert (findings.verdict, findings.counts[0]["documents"]) == ("inconclusive", 600)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "problem"),
+    [
+        ("a.txt", b" \n", "holds no text"),
+        ("a.txt.gz", gzip.compress(TEXT.encode())[:-30], "cut short"),
+        ("a.jsonl", TEXT.encode(), "no line is valid JSON"),
+        ("a.json", json.dumps(RECORDS)[:-30].encode(), "record 60: the JSON is cut short"),
+        ("a.json", json.dumps(RECORDS)[:-1].encode(), "cut short"),
+        ("a.json", b"[" * 100_000, "nested too deeply"),
+        ("a.parquet", b"PAR1 and no more", "as Parquet"),
+        ("a.zst", b"\x28\xb5\x2f\xfd....", "Zstandard"),
+        ("a.bin", bytes(range(256)) * 20, "is not text"),
+        ("a.txt", None, "does not exist"),
+    ],
+    ids=range(10),
+)
+def test_a_file_that_cannot_be_used_is_explained_and_leaves_no_run(cli, name, content, problem):
+    if content:
+        Path(name).write_bytes(content)
+    ran = cli("corpus", name, "--out", "run")
+    assert (ran.status, Path("run").exists()) == (2, False)
+    assert problem in " ".join(ran.err.split()) and name in ran.err
+
+
+def test_a_folder_is_read_through_with_each_file_once_and_named_apart():
+    for folder in ("data/a", "data/b"):
+        Path(folder).mkdir(parents=True)
+        write(f"{folder}/train.txt", LINES)
+    write("data/picture.png", ["women"])
+    found = scanned("data", "data/a/train.txt", document="file")
+    assert [(c.file, c.documents) for c in found.files] == [("a/train.txt", 1), ("b/train.txt", 1)]
+    assert found.passed_over == ["picture.png"]
+
+
+@pytest.mark.parametrize("between", [" ", "\n"])
+def test_memory_does_not_grow_with_the_file_or_its_lines(between, monkeypatch):
+    monkeypatch.setattr(chunks, "CHUNK", 1 << 16)
+    peaks = []
+
+    def note(done):
+        peaks.append(tracemalloc.get_traced_memory()[0])
+
+    Path("a.txt").write_text(between.join(LINES * 800), encoding="utf-8")
+    lexicon = load_lexicon()
+    tracemalloc.start()
+    try:
+        found = scan(*find_sources([Path("a.txt")]), lexicon, Settings(), 0, note)
+    finally:
+        tracemalloc.stop()
+    assert len(peaks) > 60 and max(peaks) < 1 << 20
+    total = found.tally.filter(group=255).select((pl.col("passages") * pl.col("documents")).sum())
+    assert total.item() == 800 * 180
+    assert found.files[0].documents == (1 if between == " " else 48_000)
