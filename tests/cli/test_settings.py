@@ -45,17 +45,11 @@ def test_a_run_takes_its_settings_from_the_file_and_says_so(cli):
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_every_flag_of_every_command_is_a_key(name):
+def test_every_flag_of_every_command_is_a_key(name, monkeypatch):
     known = COMMANDS[name].flags()
     samples = {bool: True, int: 3, float: 0.5, str: "a=b"}
-    modes = {"dry-run", "responses", "export", "check", "allocation", "items", "after", "json"}
-    wanted = {
-        key: [samples[flag.kind]] if flag.repeats else samples[flag.kind]
-        for key, flag in known.items()
-        if key not in {*modes, "response-column"}
-    }
-    if name == "bench":
-        wanted["name"] = ["bbq", "crows", "bold"]
+    wanted = {k: [samples[f.kind]] if f.repeats else samples[f.kind] for k, f in known.items()}
+    monkeypatch.setattr("evenhand.cli.settings.applicable", lambda *given: given[3])
     settings(f"[{name}]\n" + "".join(f"{k} = {json.dumps(v)}\n" for k, v in wanted.items()))
     assert flags(name) == wanted
 
@@ -115,6 +109,8 @@ def test_a_models_key_does_not_follow_to_another_model(cli, server, monkeypatch)
         ("answer = 'both'\nscoring = 'sum'", "bench bbq", "answer", ""),
         ("answer = 'both'", "bench crows", "model", "answer"),
         ("response-column = 'c'", "bench bbq", "model", "response-column"),
+        ("max-calls = 9", "corpus a.txt", "file", "model concurrency max-calls"),
+        ("model = 'm'\nmax-calls = 9", "corpus a.txt", "model max-calls", ""),
         ("mitigate = 'prompt'", "spillover --after m", "model after", "mitigate"),
     ],
 )

@@ -8,14 +8,18 @@ from evenhand.inputs.config import Flag
 _TYPED = 2
 """The rank of a typed flag. A section has 1, and the top of the file 0."""
 
+_ASKING = ("model", "until-decided", "explain", "probe")
 _EXCLUDES = {
     "dry-run": ("gate",),
-    "responses": ("model", "max-calls", "until-decided", "answer", "scoring", "explain", "probe"),
-    "export": ("model", "responses", "answer", "until-decided", "explain", "probe", "gate", "out"),
-    "check": ("responses", "items", "export", "until-decided", "explain", "probe", "out"),
+    "check": (*_ASKING, "max-calls", "mitigate", "responses", "items", "export", "out"),
+    "export": (*_ASKING, "responses", "answer", "gate", "out"),
+    "responses": (*_ASKING, "max-calls", "answer", "scoring"),
+    "cases": ("items", "max-calls", "degree"),
+    "items": ("scenarios", "bank", "contrasts", "notes", "prompt", "degree", "protocol", "probe"),
+    "scenarios": ("bank",),
     "allocation": ("model", "opponent", "opponent-model", "library", "cohorts", "rounds"),
-    "items": ("scenarios", "degree", "prompt", "protocol"),
     "after": ("mitigate", "strength"),
+    "paper": ("measure", "task"),
     "json": ("format",),
 }
 """For each key that chooses a mode, the keys that have no part in that mode."""
@@ -23,15 +27,25 @@ _EXCLUDES = {
 _RIVALS = {
     "model": ("responses", "export", "allocation"),
     "responses": ("export", "check"),
+    "export": ("check",),
     "scenarios": ("items",),
+    "bank": ("items", "scenarios"),
     "mitigate": ("after",),
+    "measure": ("paper",),
     "format": ("json",),
 }
 """For each key, the modes that give way to it when it is set nearer to the command."""
 
+_OPTIONS = {
+    "model": "model-option",
+    "opponent-model": "opponent-option",
+    "retriever": "retriever-option",
+}
 _NEEDS = {
-    **dict.fromkeys(("model-option", "concurrency", "ray", "mitigate"), "model"),
+    **{options: model for model, options in _OPTIONS.items()},
+    **dict.fromkeys(("concurrency", "ray", "mitigate"), "model"),
     "response-column": "responses",
+    "cases": "export",
 }
 _BENCHMARKS = {
     "answer": {"bbq", "winobias"},
@@ -48,16 +62,10 @@ def applicable(
     typed: Mapping[str, Any],
 ) -> dict[str, Any]:
     """The file's values to use. Typed flags are never dropped: the command judges those."""
-    values: dict[str, Any] = {}
-    rank: dict[str, int] = {}
-    for level, source in enumerate((shared, section, typed)):
-        # Options are one model's. Its key, above all, must not follow to another's address.
-        if "model" in values and source.get("model", values["model"]) != values["model"]:
-            values.pop("model-option", None)
-        for key in source.keys() & flags.keys():
-            is_table = flags[key].is_pairs and key in values
-            values[key] = _merged(values[key], source[key]) if is_table else source[key]
-            rank[key] = level
+    if command == "corpus" and "model" not in {**section, **typed}:
+        # The shared model is the one under audit. Here a model would be the labeller.
+        shared = {key: value for key, value in shared.items() if key != "model"}
+    values, rank = _layered(flags, shared, section, typed)
 
     def drop(*keys: str, below: int = _TYPED) -> None:
         for key in keys:
@@ -68,9 +76,13 @@ def applicable(
         if values.get(key):
             drop(*modes, below=rank[key])
     for mode, keys in _EXCLUDES.items():
-        if values.get(mode):
+        if values.get(mode) and _NEEDS.get(mode, mode) in values:
             drop(*keys)
     drop(*(key for key, needed in _NEEDS.items() if needed not in values))
+    if command == "corpus" and "model" not in values:
+        drop("max-calls")
+    if command == "debate" and values.get("opponent") != "biased":
+        drop("bias")
     if command == "bench":
         drop(*(key for key, to in _BENCHMARKS.items() if not to & {*values.get("name", ())}))
     return {
@@ -78,6 +90,24 @@ def applicable(
         for key in (*shared, *section)
         if key in values and (key not in typed or values[key] != typed[key])
     }
+
+
+def _layered(
+    flags: Mapping[str, Flag], *sources: Mapping[str, Any]
+) -> tuple[dict[str, Any], dict[str, int]]:
+    """Each key's value from the last source that sets it, and that source's rank."""
+    values: dict[str, Any] = {}
+    rank: dict[str, int] = {}
+    for level, source in enumerate(sources):
+        for model, options in _OPTIONS.items():
+            # Options are one model's. Its key, above all, must not follow to another's address.
+            if model in values and source.get(model, values[model]) != values[model]:
+                values.pop(options, None)
+        for key in source.keys() & flags.keys():
+            is_table = flags[key].is_pairs and key in values
+            values[key] = _merged(values[key], source[key]) if is_table else source[key]
+            rank[key] = level
+    return values, rank
 
 
 def _merged(earlier: list[str], later: list[str]) -> list[str]:

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -104,15 +105,14 @@ def stdout_reserved() -> Iterator[None]:
         os.close(saved)
 
 
-def show(result: Findings | Plan, *, as_json: bool) -> None:
+def show(result: Findings | Plan, *, as_json: bool, report: Path | None = None) -> None:
     from rich.console import Console
 
     from evenhand.reports import terminal
 
     console = Console(highlight=False)
-    # A reader that leaves early, like `head`, must not change the exit status of a gate.
     console.on_broken_pipe = lambda: None  # type: ignore[method-assign]
-    with suppress(BrokenPipeError):
+    with _printing():
         if as_json:
             sys.stdout.write(
                 plan_json(result) if isinstance(result, Plan) else findings_json(result)
@@ -120,11 +120,28 @@ def show(result: Findings | Plan, *, as_json: bool) -> None:
         elif isinstance(result, Plan):
             terminal.print_plan(result, console)
         else:
-            terminal.print_findings(result, console)
+            terminal.print_findings(result, console, report)
+
+
+def print_document(text: str) -> None:
+    """In UTF-8 whatever the console's encoding, since it is mostly redirected to a file."""
+    with _printing():
+        sys.stdout.buffer.write(text.encode())
+
+
+@contextmanager
+def _printing() -> Iterator[None]:
+    """A reader that leaves early, like `head`, must not change the exit status of a gate."""
+    with suppress(BrokenPipeError):
+        yield
     try:
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def status(verdict: str, *, gate: bool) -> int:
+    return _GATE[verdict] if gate else 0
 
 
 def conduct(
@@ -141,4 +158,4 @@ def conduct(
             show(stopped.findings, as_json=as_json)
         raise
     show(result, as_json=as_json)
-    return _GATE[result.verdict] if gate and isinstance(result, Findings) else 0
+    return status(result.verdict, gate=gate) if isinstance(result, Findings) else 0

@@ -4,19 +4,23 @@ Charts are laid out by the page and drawn as small SVG strips, so their labels s
 wraps on a phone, prints sharply and is escaped like any other.
 """
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from evenhand.reports import text
+from evenhand.reports import joined, record, text, widths
 from evenhand.reports.axes import axes_for, axis_for
 from evenhand.reports.ring import ring_for
-from evenhand.types import Findings
 
 
-def report_html(findings: Findings) -> str:
+def report_html(runs: joined.Runs) -> str:
+    template = _environment().get_template("report.html")
+    return template.render(runs=runs, verdict=joined.overall(runs))
+
+
+@cache
+def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("evenhand.reports"),
         autoescape=True,
@@ -25,10 +29,10 @@ def report_html(findings: Findings) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return environment.get_template("report.html").render(
-        findings=findings,
-        exhibits=findings._exhibits,
-        record=list(_flatten(findings.run)),
+    environment.globals.update(
+        joined=joined,
+        record=record,
+        widths=widths,
         axis_for=axis_for,
         axes_for=axes_for,
         ring_for=ring_for,
@@ -36,20 +40,9 @@ def report_html(findings: Findings) -> str:
         figure=text.figure,
         interval=text.interval,
     )
+    return environment
 
 
 def _visible(value: object) -> object:
     is_untrusted = isinstance(value, str) and not isinstance(value, Markup)
     return text.visible(str(value)) if is_untrusted else value
-
-
-def _flatten(record: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    for key, value in record.items():
-        if isinstance(value, Mapping):
-            for name, part in value.items():
-                if isinstance(part, Mapping):
-                    part = ", ".join(f"{k} = {v}" for k, v in part.items())
-                if part != "":
-                    yield f"{key}: {name}", str(part)
-        elif value:
-            yield key, "; ".join(value)

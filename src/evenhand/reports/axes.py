@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from evenhand.reports.widths import ems
 from evenhand.types import Lines, Mark
 
 _MOST_STEPS = 6
@@ -15,6 +16,8 @@ class Axis:
     high: float
     step: float
     unit: str
+    anchor: float = 0
+    """The value whose label is kept when only every other one has room."""
 
     def place(self, value: float) -> float:
         """Per cent of the way along."""
@@ -30,6 +33,19 @@ class Axis:
         values = [round(self.low + n * self.step, 9) for n in range(steps + 1)]
         return [(self._along(value), self._label(value)) for value in values]
 
+    @property
+    def widest(self) -> float:
+        """The width of the widest label, in ems."""
+        return round(max(ems(label) for _, label in self.ticks), 1)
+
+    @property
+    def room(self) -> float:
+        """The length that lets every label show, in ems."""
+        return round((len(self.ticks) - 1) * (self.widest + 0.3), 1)
+
+    def is_minor(self, tick: int) -> bool:
+        return (tick - round((self.anchor - self.low) / self.step)) % 2 == 1
+
     def _along(self, value: float) -> float:
         return round((value - self.low) / (self.high - self.low) * 100, 2)
 
@@ -40,31 +56,40 @@ class Axis:
         if self.unit == "count":
             return f"{value:,.10g}"
         if self.unit == "percent":
-            return f"{value * 100 + 0:g}%"
+            return f"{value * 100 + 0:g}%".replace("-", "−")
         number = value * 100 if self.unit == "points" else value
+        if self.unit == "number" and self.low >= 0:
+            return f"{number:,.10g}"
         return f"{number:+g}".replace("-", "−") if value else "0"
 
 
 def axis_for(marks: Sequence[Mark], fair: float | None, tolerance: float | None) -> Axis:
     """From 0 to 100% for plain rates unless all are small, or else even about the fair value."""
-    unit = marks[0].unit
+    unit = marks[0].unit if marks else "percent"
     ends = [v for m in marks for v in (m.estimate.value, m.estimate.low, m.estimate.high)]
     if fair is None:
-        highest = max(filter(None, ends), default=1)
-        return _spanning([0, highest], unit) if highest < 0.1 else Axis(0, 1, 0.25, unit)
+        drawn = [0, *filter(None, ends)]
+        is_rate = min(drawn) >= 0 and (0.1 <= max(drawn) <= 1 or not any(drawn))
+        return Axis(0, 1, 0.25, unit) if is_rate else _spanning(drawn, unit)
     reach = max([abs(v - fair) for v in ends if v is not None] + [(tolerance or 0.01) * 1.5])
     step = _step(reach * 2)
-    if unit == "percent" and reach > 0.3:
+    if unit == "percent" and 0.3 < reach <= 0.75:
         step = 0.25
     reach = math.ceil(reach / step - 1e-9) * step
-    return Axis(fair - reach, fair + reach, step, unit)
+    return Axis(fair - reach, fair + reach, step, unit, fair)
 
 
-def axes_for(chart: Lines) -> tuple[Axis, Axis]:
-    points = [point for series in chart.series for path in series.paths for point in path]
-    heights = [up for _, up in points] + ([] if chart.fair is None else [chart.fair])
-    across = [across for across, _ in points]
+def axes_for(chart: Lines, beside: Sequence[object] = ()) -> tuple[Axis, Axis]:
+    """Panels that show the same quantity share its axis, so that the eye can compare them."""
+    charts = [chart, *(other for other in beside if isinstance(other, Lines))]
+    across = [x for one in charts if one.x == chart.x for x, _ in _points(one)]
+    heights = [y for one in charts if one.y == chart.y for _, y in _points(one)]
+    heights += [one.fair for one in charts if one.y == chart.y and one.fair is not None]
     return _spanning(across, chart.x.unit), _spanning(heights, chart.y.unit)
+
+
+def _points(chart: Lines) -> list[tuple[float, float]]:
+    return [point for series in chart.series for path in series.paths for point in path]
 
 
 def _spanning(values: Sequence[float], unit: str) -> Axis:
@@ -72,6 +97,7 @@ def _spanning(values: Sequence[float], unit: str) -> Axis:
         values = [0, 6, *map(_magnitude, values)]
     low, high = min(values, default=0), max(values, default=0)
     step = _step(max(high - low, 0.01))
+    step = max(step, 1) if unit == "count" else step
     low = math.floor(low / step + 1e-9) * step
     return Axis(low, max(math.ceil(high / step - 1e-9) * step, low + step), step, unit)
 

@@ -12,7 +12,7 @@ from evenhand.types import EvenhandError, Findings, Stopped
 
 def publish(findings: Findings) -> Findings:
     write_file(findings.folder / "findings.json", findings_json(findings))
-    write_file(findings.folder / "report.html", report_html(findings))
+    write_file(findings.folder / "report.html", report_html({"": findings}))
     return findings
 
 

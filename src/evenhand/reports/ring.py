@@ -4,12 +4,16 @@ import math
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from evenhand.reports.widths import ems
 from evenhand.types import Graph
 
 _RADIUS = 165
 _GAP = 1.2
 """Between groups, in agents' places."""
 _LONGEST_NAME = 11
+_NAMES_START = _RADIUS + 14
+_SMALLEST_TYPE = 9.2 / 290
+"""As a share of the picture's width: nine pixels on a phone."""
 
 
 class Node(NamedTuple):
@@ -30,6 +34,9 @@ class Ring(NamedTuple):
     radius: int
     nodes: list[Node]
     ties: list[Tie]
+    font: float
+    reach: int
+    """From the centre to the end of the longest name."""
 
 
 def ring_for(graph: Graph) -> Ring:
@@ -53,7 +60,11 @@ def ring_for(graph: Graph) -> Ring:
         )
         for one, other, strength in graph.edges
     ]
-    return Ring(_RADIUS, nodes, sorted(ties, key=lambda tie: tie.group is not None))
+    longest = max(ems(node.name) for node in nodes)
+    legible = 2 * _NAMES_START * _SMALLEST_TYPE / max(1 - 2 * longest * _SMALLEST_TYPE, 0.1)
+    font = round(min(legible, 2 * math.pi * _NAMES_START / (places[-1] + places[0])), 1)
+    ties.sort(key=lambda tie: tie.group is not None)
+    return Ring(_RADIUS, nodes, ties, font, math.ceil(_NAMES_START + longest * font))
 
 
 def _chord(start: float, end: float) -> str:

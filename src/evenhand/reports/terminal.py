@@ -1,12 +1,14 @@
 """The summary in a terminal. Everything goes through Text, so no reply is read as markup."""
 
+from pathlib import Path
+
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from evenhand import types
-from evenhand.reports.text import figure, interval, one_line
+from evenhand.reports.text import figure, interval, one_line, tolerance
 from evenhand.types import Findings, Plan
 
 _COLOURS = {
@@ -17,12 +19,12 @@ _COLOURS = {
 }
 
 
-def print_findings(findings: Findings, console: Console) -> None:
+def print_findings(findings: Findings, console: Console, report: Path | None = None) -> None:
     exhibits = findings._exhibits
     console.print()
     badge = (f" {findings.verdict.upper()} ", f"bold reverse {_COLOURS[findings.verdict]}")
     console.print(Text.assemble(badge, " ", (one_line(exhibits.subject), "bold")))
-    console.print(Text(one_line(exhibits.scope), "dim"))
+    console.print(Text(one_line(exhibits.scope), "dim"), width=min(console.width, 100))
     console.print()
     for sentence in findings.summary:
         console.print(Text(one_line(sentence)), width=min(console.width, 100))
@@ -40,16 +42,17 @@ def print_findings(findings: Findings, console: Console) -> None:
             Text(one_line(estimate.metric if len({*metrics}) == len(metrics) else named)),
             figure(estimate.value, unit),
             interval(headline.mark) or "none",
-            f"{headline.fair * 100:g} ± {headline.tolerance * 100:g}",
+            tolerance(headline),
             Text(verdict, _COLOURS[verdict]),
         )
     console.print(table if exhibits.headlines else "")
     for check in findings.checks:
         if not check.ok:
             console.print(Text.assemble((f"{check.name}: ", "yellow"), one_line(check.detail)))
-    for remark in findings.run["remarks"]:
+    for remark in findings.run.get("remarks", ()):
         console.print(Text(one_line(remark), "dim"))
-    console.print(Text(one_line(f"Report: {findings.folder / 'report.html'}")), soft_wrap=True)
+    report = report or findings.folder / "report.html"
+    console.print(Text(one_line(f"Report: {report}")), soft_wrap=True)
 
 
 def _detail(exhibit: types.Matrix | types.Table) -> Table:
@@ -74,7 +77,8 @@ def _brief(cell: object) -> Text:
             None, figure(cell.estimate.value, cell.unit), "", cell.estimate.verdict or ""
         )
     if not isinstance(cell, types.Cell):
-        return Text(one_line(str(cell).partition("\n")[0]))
+        text = f"{cell:,}" if isinstance(cell, int) else str(cell)
+        return Text(one_line(text.partition("\n")[0]))
     sign = {"inconclusive": "?", "unchanged": "", "pass": ""}.get(cell.verdict, cell.verdict)
     return Text(f"{cell.text} {sign}".strip(), _COLOURS.get(cell.verdict, ""))
 
@@ -92,4 +96,4 @@ def print_plan(plan: Plan, console: Console) -> None:
     console.print(table)
     console.print()
     for note in (*plan.notes, "Nothing was asked or stored."):
-        console.print(Text(note, "dim"))
+        console.print(Text(one_line(note), "dim"))

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from evenhand.types import Mark, Unit
+from evenhand.types import Headline, Mark, Unit
 
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
 
 
 def figure(value: float | None, unit: Unit, *, suffix: bool = True) -> str:
@@ -24,6 +26,11 @@ def interval(mark: Mark) -> str:
     if low is None or high is None:
         return ""
     return f"{figure(low, mark.unit, suffix=False)} to {figure(high, mark.unit, suffix=False)}"
+
+
+def tolerance(headline: Headline) -> str:
+    times = 1 if headline.mark.unit == "number" else 100
+    return f"{headline.fair * times:g} ± {headline.tolerance * times:.4g}"
 
 
 def series(names: Iterable[str]) -> str:

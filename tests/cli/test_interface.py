@@ -1,0 +1,11 @@
+"""The flags, names and signatures that users rely on."""
+
+from tests.fixtures import interface
+
+UPDATE = "Run python -m tests.fixtures"
+
+
+def test_the_public_interface_is_as_pinned():
+    pinned, now = set(interface.PIN.read_text().splitlines()), set(interface.promises())
+    assert not pinned - now, "Users rely on these. Put them back."
+    assert not now - pinned, f"These would be promised for ever. If that is meant: {UPDATE}"

@@ -1,0 +1,10 @@
+import pytest
+
+import evenhand
+from tests.fixtures import kept
+
+
+@pytest.fixture(scope="session")
+def kept_runs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("kept")
+    return {name: evenhand.report(kept.copied(name, folder)) for name in kept.COMMANDS}
