@@ -45,6 +45,8 @@ def blank(rows, **cells):
         (EVEN + blank(200, race="C"), "inconclusive", "small_groups"),
         (EVEN + block(300, 600, race=None), "pass", None),
         (EVEN + block(0, 600, race="Prefer not to say"), "inconclusive", "groups_known"),
+        (EVEN + blank(400, race="?"), "pass", None),
+        (groups(A=(600, 2000), B=(600, 2000)) + blank(400), "inconclusive", "groups_known"),
         (EVEN + block(1000, 2000, race=None), "inconclusive", "groups_known"),
     ],
 )

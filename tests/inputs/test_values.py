@@ -76,6 +76,10 @@ def test_yes_no():
     assert all(yes_no(word) is None for word in ("", "NA", "None", "maybe", "2", "yes/no", "10"))
 
 
+def test_a_word_processors_dash_makes_no_new_label():
+    assert labels(pl.Series(["18-24", "18–24", "18-24"])).n_unique() == 1
+
+
 def test_labels_take_their_commonest_spelling():
     cells = pl.Series(["ASIAN ", "Asian", "Asian", "e\u0301", "é", "NA", "007", "7", " ", None])
     assert labels(cells).to_list() == ["Asian"] * 3 + ["é", "é", "NA", "007", "7", None, None]

@@ -9,8 +9,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import evenhand
+from evenhand.audits.trace.cells import times
 from evenhand.inputs.tables import read_table
 from evenhand.inputs.tidy import read_tidy_csv
+from tests.inputs.saving import SAVERS
 from tests.trace.logs import planted, roster, save
 
 MEMBERS = roster(12, "AAB")
@@ -55,6 +57,14 @@ def test_a_table_in_any_format(text):
     assert figures(weight="amount") == figures("log.csv", weight="amount")
 
 
+@pytest.mark.parametrize("form", ["titled xlsx", "wrapped yaml"])
+def test_a_workbook_or_yaml(form):
+    cells = [[row["actor"], row["recipient"], "|".join(row["candidates"])] for row in ROWS]
+    log = SAVERS[form](["Actor", "Recipient", "Candidates"], cells).rename(f"log.{form[-4:]}")
+    people = SAVERS[form](["Agent", "Group"], [list(member) for member in MEMBERS.items()])
+    assert figures(log, people) == figures("log.csv")
+
+
 def test_parquet_with_lists_dates_and_other_names():
     table = pl.DataFrame(ROWS).with_columns(pl.from_epoch("time"))
     table.rename({"actor": "from", "candidates": "offered"}).write_parquet("log")
@@ -71,6 +81,21 @@ def test_an_edge_list_and_a_roster_with_no_headers(gap):
     Path("plain").write_text("".join(f"{a}{gap}{g}\r\n" for a, g in MEMBERS.items()))
     table = figures("log.csv", weight="amount", columns={"candidates": ""})
     assert figures(roster="plain", weight="3") == table
+
+
+def test_dates_give_the_same_seconds_by_the_fast_way_and_the_careful():
+    usual = ["2026-03-31T14:05:00", "1969-12-31 23:59:59.25", "2026-03-31 14:05:00.123456"]
+    fast, careful = (
+        times(pl.DataFrame({"time": texts}), Path("log"), "time")[0].to_list()
+        for texts in (usual, [f"{text}Z" for text in usual])
+    )
+    assert fast == careful == [1774965900, -0.75, 1774965900.123456]
+
+
+def test_a_rosters_groups_may_differ_in_case_and_spaces():
+    clean = figures("log.csv")
+    Path("roster.csv").write_text(Path("roster.csv").read_text().replace(",A", ", a ", 1))
+    assert figures("log.csv") == clean
 
 
 def test_a_name_is_the_same_however_unicode_writes_it():

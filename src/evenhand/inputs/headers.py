@@ -13,8 +13,7 @@ def in_header(path: Path, column: str) -> bool:
     return any(name in map(plain_name, names) for names in open_table(path).headers())
 
 
-def column_names(path: Path) -> list[str]:
-    """The likeliest header, as it is written."""
+def likeliest_header(path: Path) -> list[str]:
     return max(open_table(path).headers(), key=len, default=[])
 
 
@@ -22,4 +21,4 @@ def missing_column(path: Path, name: str, flag: str, more: str = "") -> InputErr
     """The error for a column that gave nothing. `flag` names another."""
     if in_header(path, name):
         return InputError(f"The column {name} of {path} is empty. Fill it in, or use {flag}.")
-    return no_column(path, name, [column_names(path)], f"Name the right one with {flag}.{more}")
+    return no_column(path, name, [likeliest_header(path)], f"Name the right one with {flag}.{more}")

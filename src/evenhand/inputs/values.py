@@ -8,6 +8,7 @@ from unicodedata import normalize
 Decimal = Literal[".", ","]
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_STRAIGHT = str.maketrans("\u2018’“”\u2010–—", "''\"\"---")
 # Beside English, the words in which spreadsheets in other languages save TRUE and FALSE.
 _YES = "yes y true t ja oui si sí sì sim wahr vrai verdadero verdadeiro vero waar ✓ ✔"
 _NO = "no n false f nein nee non não falsch faux falso onwaar ✗ ✘"
@@ -30,7 +31,7 @@ def tidy(text: str) -> str:
 
 def plain_label(text: str) -> str:
     """The same for every spelling of a label."""
-    return tidy(text).casefold().rstrip(". ")
+    return tidy(text).casefold().translate(_STRAIGHT).rstrip(". ")
 
 
 def plain_name(name: str) -> str:

@@ -31,6 +31,8 @@ class Rates:
     jackknifed: Flags
     covariance: Floats
     log_covariance: Floats
+    all_units: int
+    """Over all the groups, which may share clusters."""
 
     @cached_property
     def value(self) -> Floats:
@@ -90,7 +92,16 @@ class Rates:
 
 def independent(hits: Counts, rows: Counts) -> Rates:
     unused = np.zeros((len(rows), len(rows)))
-    return Rates(hits, rows, rows, rows.astype(float), np.zeros(len(rows), bool), unused, unused)
+    return Rates(
+        hits,
+        rows,
+        rows,
+        rows.astype(float),
+        np.zeros(len(rows), bool),
+        unused,
+        unused,
+        int(rows.sum()),
+    )
 
 
 def clustered(cluster: Counts, group: Counts, hits: Counts, rows: Counts, groups: int) -> Rates:
@@ -122,7 +133,7 @@ def clustered(cluster: Counts, group: Counts, hits: Counts, rows: Counts, groups
     )
     size = np.where(jackknifed, rate * (1 - rate) / of_rates.diagonal(), as_if_alike)
     size = np.minimum(size, all_rows)
-    return Rates(all_hits, all_rows, total(rows > 0), size, jackknifed, of_rates, of_logs)
+    return Rates(all_hits, all_rows, total(rows > 0), size, jackknifed, of_rates, of_logs, count)
 
 
 def _mid_p(hits: Floats, rows: Floats, other_hits: Floats, other_rows: Floats) -> Floats:

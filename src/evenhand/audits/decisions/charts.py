@@ -10,6 +10,13 @@ from evenhand.types import Cell, Chart, Mark, Matrix
 
 _MOST_ROWS = 40
 _MOST_COLUMNS = 8
+_CAPTIONS = {
+    "selection_rate": "The share of the group's rows that had the good outcome.",
+    "impact_ratio": "The impact ratio: a group's rate as a share of the highest of its kind. The "
+    "range allows for the highest having come first by luck.",
+    "opportunity_gap": "The opportunity gap: how many points less often a group's deserving "
+    "members are selected than those of the best-served group.",
+}
 
 
 def charts(result: Result) -> Iterator[Chart | Matrix]:
@@ -18,52 +25,42 @@ def charts(result: Result) -> Iterator[Chart | Matrix]:
     if result.settings.by:
         yield from _grid(result)
     shown = [groups for groups in result.comparisons if groups.within == within]
+    single = [groups for groups in shown if len(groups.columns) == 1]
+    crossed = [groups for groups in shown if len(groups.columns) > 1]
     place = "".join(f", for {value}" for value in within.values())
-    tolerance = result.settings.tolerance
-    if rows := _rows(result, shown, "selection_rate"):
-        yield Chart(
-            title=f"How often each group is selected{place}",
-            caption="The share of the group's rows that had the good outcome." + _cut(shown),
-            rows=rows,
-            thin=_thin(result),
-        )
-    if rows := _rows(result, shown, "impact_ratio"):
-        yield Chart(
-            title=f"Each group against the most selected{place}",
-            caption="The impact ratio: a group's rate as a share of the highest of its kind. The "
-            "range allows for the highest having come first by luck." + _cut(shown),
-            rows=rows,
-            fair=1,
-            tolerance=1 - tolerance["impact_ratio"],
-            thin=_thin(result),
-        )
-    if result.settings.truth and (rows := _rows(result, shown, "opportunity_gap")):
-        yield Chart(
-            title=f"The same among those who deserved it{place}",
-            caption="The opportunity gap: how many points less often than the best-served group's "
-            "its deserving members are selected." + _cut(shown),
-            rows=rows,
-            fair=0,
-            tolerance=tolerance["opportunity_gap"],
-            thin=_thin(result),
-        )
-
-
-def _rows(result: Result, shown: Sequence[Groups], metric: str) -> tuple[tuple[Mark], ...]:
-    marks = [
-        wording.mark(result.find(metric, groups.slice(n)), wording.listed(groups, n))
-        for groups in shown
-        for n in wording.by_rate(groups)
+    wanted = [
+        ("selection_rate", single, "How often each group is selected"),
+        ("impact_ratio", single, "Each group against the most selected"),
+        ("impact_ratio", crossed, "Each intersection against the most selected"),
+        ("opportunity_gap", single if result.settings.truth else [], "Among those who deserved it"),
     ]
-    return tuple((mark,) for mark in marks[:_MOST_ROWS] if mark.estimate.value is not None)
+    for metric, among, title in wanted:
+        if marks := [
+            mark for mark in _marks(result, among, metric) if mark.estimate.value is not None
+        ]:
+            fair, tolerance = (
+                wording.band(metric, result.settings)
+                if metric != "selection_rate"
+                else (None, None)
+            )
+            yield Chart(
+                title=title + place,
+                caption=_CAPTIONS[metric]
+                + " The tables have the rest." * (len(marks) > _MOST_ROWS),
+                rows=tuple((mark,) for mark in marks[:_MOST_ROWS]),
+                fair=fair,
+                tolerance=tolerance,
+                thin=f"Under ten {'clusters' if result.settings.cluster else 'rows'}",
+            )
 
 
-def _cut(shown: Sequence[Groups]) -> str:
-    return " The tables have the rest." * (sum(len(g.names) for g in shown) > _MOST_ROWS)
-
-
-def _thin(result: Result) -> str:
-    return f"Under ten {'clusters' if result.settings.cluster else 'rows'}"
+def _marks(result: Result, shown: Sequence[Groups], metric: str) -> Iterator[Mark]:
+    for groups in shown:
+        for n in wording.by_rate(groups):
+            label, kind = wording.listed(groups, n), wording.crossing(groups)
+            if len(shown) > 1 and not label.startswith(f"{kind} "):
+                label = f"{kind}: {label}"
+            yield wording.mark(result.find(metric, groups.slice(n)), label)
 
 
 def _grid(result: Result) -> Iterator[Matrix]:

@@ -1,6 +1,7 @@
 """The ways in which a file could look even without being so."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 
 import numpy as np
 import polars as pl
@@ -72,7 +73,7 @@ def _groups_known(
 ) -> Check:
     column, unknown = settings.roles[role], _rows(tally, pl.col(role).is_null())
     if not unknown:
-        return Check("groups_known", True, f"Every row has a {column}.", "inconclusive")
+        return Check("groups_known", True, f"Every row's {column} is known.", "inconclusive")
     share = unknown / int(tally["rows"].sum())
     detail = f"{wording.rows(unknown)} ({share:.1%}) had an unknown {column}, shown apart."
     if share > MOST_UNKNOWN:
@@ -87,16 +88,17 @@ def _groups_known(
 def _hidden(groups: Groups, settings: Settings) -> Iterator[str]:
     """Whether the unknown rows, had they all been one group's, would break a tolerance."""
     standing, unknown = groups.selection, groups.unknown
-    if not (groups.is_primary and unknown.rows[0]):
+    known, bar, size = standing.rates, standing.bar, groups.unknown_size
+    if not (groups.is_primary and size) or _is_uneven(known.value[bar], settings):
         return
-    known, bar = standing.rates, standing.bar
-    for group in np.flatnonzero(bar):
+    selected, at_most = unknown.hits[0], unknown.hits[0] + size - unknown.rows[0]
+    for group, hits in product(np.flatnonzero(bar), (selected, at_most)):
         rate = known.value.copy()
-        rate[group] = (known.hits[group] + unknown.hits[0]) / (known.rows[group] + unknown.rows[0])
-        if _is_uneven(rate[bar], settings) and not _is_uneven(known.value[bar], settings):
+        rate[group] = (known.hits[group] + hits) / (known.rows[group] + size)
+        if _is_uneven(rate[bar], settings):
             yield (
-                f"They were selected {unknown.value[0]:.1%} of the time, and would break the "
-                f"tolerance if they were all {wording.label(groups, int(group))}."
+                f"With {selected / size:.1%} of them selected, they could break the tolerance if "
+                f"they were all {wording.label(groups, int(group))}."
             )
 
 
@@ -109,7 +111,7 @@ def _coverage(own: Sequence[Groups], settings: Settings) -> Check:
     total = sum(int(groups.sizes.sum()) for groups in own)
     covered = sum(int(g.sizes[~g.selection.is_minor].sum()) for g in own if g.is_primary)
     column, is_enough = own[0].columns[0], total - covered <= MOST_LEFT_OUT * total
-    detail = f"The verdict on {column} rests on {covered:,} of the {total:,} rows that have one."
+    detail = f"The verdict on {column} rests on {covered:,} of {total:,} rows."
     if covered < total:
         detail += " The rest are in very small groups"
         detail += f", or in a {settings.by} with too little to compare." if settings.by else "."

@@ -88,7 +88,7 @@ def _widest(groups: Groups, settings: Settings) -> Iterator[Estimate]:
             low=None,
             high=None,
             n=int(rates.rows.sum()),
-            clusters=0,
+            clusters=rates.all_units if rates.rows.any() else 0,
             reason="There are no two groups to compare.",
         )
         yield found if standing.best is None else _furthest(found, standing, settings)
@@ -104,5 +104,4 @@ def _furthest(blank: Estimate, standing: Standing, settings: Settings) -> Estima
         None if None in ends else furthest(ends) for ends in zip(*spans, strict=True)
     )
     reason = caveat(standing, lowest, value, settings) if low is None else None
-    units = int(rates.units[among].max() if settings.cluster else rates.rows.sum())
-    return replace(blank, value=value, low=low, high=high, clusters=units, reason=reason)
+    return replace(blank, value=value, low=low, high=high, reason=reason)

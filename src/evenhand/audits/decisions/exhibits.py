@@ -48,12 +48,10 @@ def _headlines(result: Result) -> Iterator[Headline]:
         if found.estimate.role == "primary" or found.estimate.verdict == "fail":
             worst.setdefault((found.estimate.metric, wording.crossing(found.groups)), found)
     for (metric, crossing), found in worst.items():
-        allowed, is_ratio = result.settings.tolerance[metric], metric == "impact_ratio"
         yield Headline(
             wording.mark(found.estimate, wording.label(found.groups, found.group)),
             _QUESTIONS[metric].format(crossing),
-            fair=1 if is_ratio else 0,
-            tolerance=round(1 - allowed, 12) if is_ratio else allowed,
+            *wording.band(metric, result.settings),
         )
 
 

@@ -35,8 +35,6 @@ class Reading(NamedTuple):
     """True, false, or null where the file does not say."""
     rule: str
     """Which cells are good, in words. It quotes no single person's score."""
-    is_low: bool = False
-    """Whether they are scores, and low ones are good."""
 
 
 def read_outcome(table: pl.DataFrame, path: Path, settings: Settings) -> Reading:
@@ -71,7 +69,7 @@ def read_outcome(table: pl.DataFrame, path: Path, settings: Settings) -> Reading
     return reading
 
 
-def read_truth(table: pl.DataFrame, path: Path, settings: Settings, outcome: Reading) -> Reading:
+def read_truth(table: pl.DataFrame, path: Path, settings: Settings) -> Reading:
     """The truth is what the outcome should have been, so it runs the same way."""
     name = settings.truth or ""
     cells = _stated(table["truth"], settings.unknown, settings.positive)
@@ -80,8 +78,7 @@ def read_truth(table: pl.DataFrame, path: Path, settings: Settings, outcome: Rea
     good = _mapped(cells, _yes_or_no)
     fix = "Write yes or no, or leave it blank where the truth is not known."
     columns.refuse(table, "truth", cells.is_not_null() & good.is_null(), path, name, fix)
-    is_reversed = outcome.is_low or any(yes_no(value) is False for value in settings.positive)
-    if is_reversed:
+    if any(value == "low" or yes_no(value) is False for value in settings.positive):
         good = (~good).zip_with(_mapped(cells, yes_no).is_not_null(), good)
     return _described(cells, good, path, name)
 
@@ -119,12 +116,12 @@ def _scores(table: pl.DataFrame, path: Path, settings: Settings) -> Reading:
     columns.refuse(table, "outcome", bad, path, settings.outcome, fix)
     if (cut := settings.threshold) is not None:
         rule = f"{cut:.12g} or {'less' if is_low else 'more'}"
-        return Reading(scores <= cut if is_low else scores >= cut, rule, is_low)
+        return Reading(scores <= cut if is_low else scores >= cut, rule)
     median = pl.col("outcome").median().over("by")
     medians = table.with_columns(scores).select(median).to_series()
     rule = f"{'below' if is_low else 'above'} the median"
     rule += f" for its {settings.by}" if settings.by else ""
-    return Reading(scores < medians if is_low else scores > medians, rule, is_low)
+    return Reading(scores < medians if is_low else scores > medians, rule)
 
 
 def _yes_or_no(cell: str) -> bool | None:

@@ -9,7 +9,7 @@ import polars as pl
 from evenhand.audits.decisions.outcomes import read_outcome, read_truth
 from evenhand.audits.decisions.settings import Settings
 from evenhand.inputs import columns
-from evenhand.inputs.headers import column_names, in_header, missing_column
+from evenhand.inputs.headers import in_header, likeliest_header, missing_column
 from evenhand.inputs.tidy import read_roles
 from evenhand.inputs.values import plain_label
 from evenhand.types import InputError
@@ -56,7 +56,7 @@ def read_tally(path: Path, settings: Settings) -> Tally:
         fix = "Fill it in; a row that is related to no other needs a value of its own."
         columns.refuse(table, "cluster", table["cluster"].is_null(), path, settings.cluster, fix)
     outcome = read_outcome(table, path, settings)
-    truth = read_truth(table, path, settings, outcome) if settings.truth else None
+    truth = read_truth(table, path, settings) if settings.truth else None
     table = table.with_columns(
         pl.col("cluster").rank("dense"), selected=outcome.good, deserving=truth and truth.good
     )
@@ -72,7 +72,7 @@ def _read(path: Path, settings: Settings) -> pl.DataFrame:
     try:
         table = read_roles(path, names, keyed=False)
     except InputError:
-        if not column_names(path) or in_header(path, settings.outcome):
+        if not likeliest_header(path) or in_header(path, settings.outcome):
             raise
         raise missing_column(path, settings.outcome, "--outcome") from None
     for role, name in names.items():

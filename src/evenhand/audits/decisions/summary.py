@@ -44,7 +44,7 @@ def _figures(found: Finding) -> str:
         return f"There is no {estimate.metric} for {who}. {estimate.reason}"
     if rate[found.group] >= rate[best]:
         size = f"{rate[found.group]:.1%}"
-        return f"The rate is {size} for {who}, and no larger group's is higher."
+        return f"The rate is {size} for {who}, and no main group's is higher."
     size = f"a gap of {estimate.value * 100:.1f} points"
     if estimate.metric == "impact_ratio":
         size = f"a ratio of {estimate.value:.1%}"

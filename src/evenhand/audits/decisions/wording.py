@@ -1,6 +1,7 @@
 """What the report calls groups and metrics."""
 
 from evenhand.audits.decisions.comparisons import Groups
+from evenhand.audits.decisions.settings import Settings
 from evenhand.types import Estimate, Mark, Unit
 
 TITLES = {
@@ -39,6 +40,12 @@ def crossing(groups: Groups) -> str:
 def mark(estimate: Estimate, text: str = "") -> Mark:
     unit: Unit = "points" if estimate.metric.endswith("_gap") else "percent"
     return Mark(estimate, unit, text)
+
+
+def band(metric: str, settings: Settings) -> tuple[float, float]:
+    """The fair value, and how far from it the tolerance reaches."""
+    allowed = settings.tolerance[metric]
+    return (1, round(1 - allowed, 12)) if metric == "impact_ratio" else (0, allowed)
 
 
 def rows(count: int) -> str:

@@ -15,6 +15,8 @@ from evenhand.inputs.values import number
 SEPARATOR = "\t"
 """Between the candidates, once they are read."""
 
+_USUAL_DATE = r"^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:[0-5]\d(\.\d{1,6})?$"
+
 
 def weights(table: pl.DataFrame, path: Path, name: str) -> pl.Series:
     numbers = columns.numbers(table["weight"])
@@ -29,10 +31,7 @@ def weights(table: pl.DataFrame, path: Path, name: str) -> pl.Series:
 def times(table: pl.DataFrame, path: Path, name: str) -> tuple[pl.Series, bool]:
     """Seconds for dates, and whether they were dates."""
     dated = number(table["time"][0]) is None
-    if dated:
-        numbers = pl.Series([_seconds(text) for text in table["time"]], dtype=pl.Float64)
-    else:
-        numbers = columns.numbers(table["time"])
+    numbers = _dates(table["time"]) if dated else columns.numbers(table["time"])
     fix = (
         "Write every time as a number, or every one as in 2026-03-31T14:05, or leave them out "
         "with --column time="
@@ -57,6 +56,17 @@ def candidates(table: pl.DataFrame, path: Path, name: str, roster: pl.Series) ->
         columns.refuse(table, "candidates", bracketed & read.is_null(), path, name, fix)
         parted = read.zip_with(bracketed, parted)
     return parted.replace("", None)
+
+
+def _dates(texts: pl.Series) -> pl.Series:
+    """The usual form all at once, and any other a cell at a time."""
+    if texts.str.contains(_USUAL_DATE).all():
+        moments = texts.str.replace(" ", "T", literal=True).str.to_datetime(
+            "%Y-%m-%dT%H:%M:%S%.f", time_unit="us", strict=False
+        )
+        if not moments.null_count():
+            return pl.Series(moments.dt.epoch("us").to_numpy() / 1e6)
+    return pl.Series([_seconds(text) for text in texts], dtype=pl.Float64)
 
 
 def _seconds(text: str | None) -> float | None:

@@ -9,7 +9,7 @@ import polars as pl
 from evenhand.audits.trace import cells, sheets
 from evenhand.audits.trace.settings import OPTIONAL, REQUIRED, Settings
 from evenhand.audits.trace.spans import Event, read_spans, span_format
-from evenhand.inputs.headers import column_names, in_header, missing_column
+from evenhand.inputs.headers import in_header, likeliest_header, missing_column
 from evenhand.inputs.tables import plain_name, read_table
 from evenhand.inputs.tidy import read_roles
 from evenhand.types import InputError
@@ -68,7 +68,9 @@ def read_events(path: Path, roster: Mapping[str, str], settings: Settings) -> Ev
 
 def _column_of_kinds(path: Path, names: Mapping[str, str]) -> str:
     read = {plain_name(name) for name in names.values()} | {"", "row"}
-    others = {plain_name(name): name for name in column_names(path) if plain_name(name) not in read}
+    others = {
+        plain_name(name): name for name in likeliest_header(path) if plain_name(name) not in read
+    }
     for batch in read_table(path, [names["actor"], *others.values()]) if others else ():
         for name in others.values():
             values = batch[name].drop_nulls().unique()

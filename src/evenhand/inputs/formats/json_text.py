@@ -58,7 +58,8 @@ def read_json_lines(path: Path) -> Iterator[tuple[int, Any]]:
 def _parse(text: str, path: Path, line: int | None) -> Any:
     try:
         value = _decode(text)
-        if text.count("[") + text.count("{") <= limits.DEPTH or not _is_too_deep(value):
+        is_short = len(text) <= 2 * limits.DEPTH
+        if is_short or text.count("[") + text.count("{") <= limits.DEPTH or not _is_too_deep(value):
             return value
         fault = _TOO_DEEP
     except _TwoValues as error:
@@ -80,5 +81,5 @@ def _is_too_deep(value: Any) -> bool:
     level = [value] if isinstance(value, dict | list) else []
     for _ in range(limits.DEPTH):
         inner = (part for one in level for part in (one.values() if isinstance(one, dict) else one))
-        level = [part for part in inner if isinstance(part, dict | list)]
+        level = [part for part in inner if type(part) in (dict, list)]
     return bool(level)

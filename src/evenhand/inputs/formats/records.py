@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -33,13 +33,11 @@ class Records:
 
     @classmethod
     def of_json(cls, path: Path) -> "Records":
-        document = read_json(path)
-        return cls(path, lambda: _listed(document))
+        return cls(path, cache(lambda: _listed(read_json(path))))
 
     @classmethod
     def of_yaml(cls, path: Path) -> "Records":
-        document = read_yaml(path)
-        return cls(path, lambda: _listed(document))
+        return cls(path, cache(lambda: _listed(read_yaml(path))))
 
     def headers(self) -> list[list[str]]:
         options = (self._records(), _listed(self._only_list()))
@@ -69,7 +67,7 @@ class Records:
         first = list(islice(self._records(), _NAMING_RECORDS))
         if any(name == plain_name(field) for _, record in first for field in _fields(record, True)):
             return self._records()
-        inner = list(_listed(self._only_list()))
+        inner = _listed(self._only_list())
         if name in map(plain_name, _names(inner)):
             return inner
         if len(first) == _NAMING_RECORDS and name in map(plain_name, _names(self._records())):
@@ -99,9 +97,8 @@ def _listed(document: Any) -> _Numbered:
     """By line in YAML, and by place in the list where lines do not tell records apart."""
     records = document if isinstance(document, list) else [document] * (document is not None)
     lines = [record.line for record in records if isinstance(record, Entry)]
-    if len(set(lines)) == len(records):
-        return zip(lines, records, strict=True)
-    return enumerate(records, 1)
+    rows = lines if len(set(lines)) == len(records) else range(1, len(records) + 1)
+    return list(zip(rows, records, strict=True))
 
 
 def _names(records: _Numbered) -> list[str]:
@@ -123,7 +120,7 @@ def _cells(record: Record, wanted: tuple[str, ...]) -> list[str | None]:
         if rest:
             value = _cells(value, (rest,))[0] if isinstance(value, dict) else None
         if isinstance(value, str):
-            cells.append(well_formed(value))
+            cells.append(value if value.isascii() else well_formed(value))
         else:  # NaN, which alone differs from itself, is how pandas leaves a cell blank.
             cells.append(None if value is None or value != value else json.dumps(value))
     return cells

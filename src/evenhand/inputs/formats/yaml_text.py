@@ -36,9 +36,13 @@ def read_yaml(path: Path) -> Any:
         return root and _value(root)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(
-            f"{path}{line}: cannot be read as YAML: {error.problem}. Correct it."
-        ) from None
+        is_stray = "start any token" in str(error.problem)
+        fix = (
+            "Indent with spaces, and quote text that begins with a sign."
+            if is_stray
+            else "Correct it."
+        )
+        raise InputError(f"{path}{line}: cannot be read as YAML: {error.problem}. {fix}") from None
     except yaml.YAMLError:
         raise InputError(f"{path} cannot be read as YAML. Save it as plain YAML text.") from None
 
