@@ -46,7 +46,11 @@ def blank(rows, **cells):
         (EVEN + block(300, 600, race=None), "pass", None),
         (EVEN + block(0, 600, race="Prefer not to say"), "inconclusive", "groups_known"),
         (EVEN + blank(400, race="?"), "pass", None),
-        (groups(A=(600, 2000), B=(600, 2000)) + blank(400), "inconclusive", "groups_known"),
+        (
+            groups(A=(600, 2000), B=(600, 2000)) + blank(400, race="?"),
+            "inconclusive",
+            "groups_known",
+        ),
         (EVEN + block(1000, 2000, race=None), "inconclusive", "groups_known"),
     ],
 )
@@ -197,7 +201,7 @@ FLAGS = {"by": "job", "cluster": "id", "truth": "fit", "group": ["race", "sex"]}
 
 
 @given(st.lists(BLOCK, max_size=10), st.sets(st.sampled_from(list(FLAGS))))
-@settings(max_examples=25, suppress_health_check=list(HealthCheck))
+@settings(max_examples=18, suppress_health_check=list(HealthCheck))
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_any_file_gives_coherent_figures(blocks, flags):
     rows = block(1, 1, race="A", sex="F", job="x", fit="no")

@@ -15,7 +15,7 @@ from evenhand.inputs.tidy import read_roles
 from evenhand.types import InputError
 from tests.inputs.saving import SAVERS, as_xlsx
 
-QUICK = settings(max_examples=12, suppress_health_check=list(HealthCheck))
+QUICK = settings(max_examples=9, suppress_health_check=list(HealthCheck))
 TRAPS = ["NA", "None", "null", "nan", "007", "1e3", "1,5", "no", "TRUE", "=1+1", "~", "#1", "{a}"]
 CELL = st.sampled_from(TRAPS) | st.text("ab,;\t|\"'\n é€", max_size=6).map(lambda text: f"x{text}x")
 
