@@ -3,12 +3,14 @@
 import platform
 from typing import Any
 
+import psutil
 import torch
 from torch import nn
 from transformers.activations import NewGELUActivation
 from transformers.pytorch_utils import Conv1D
 
 _TYPICAL_ROWS = 512
+_ROOM_TO_PACK = 2
 
 
 class PackedLinear(nn.Linear):
@@ -36,6 +38,9 @@ class FusedGELU(NewGELUActivation):
 
 def speed_up(model: nn.Module, *, pack: bool) -> None:
     formats = set()
+    # Packed weights are a second copy, and the cache and other programs need room too.
+    size = sum(weight.nbytes for weight in model.parameters())
+    pack = pack and psutil.virtual_memory().available > _ROOM_TO_PACK * size
     if pack and platform.machine() in ("x86_64", "AMD64") and torch.backends.mkldnn.is_available():
         formats.add(torch.float32)
         if torch.ops.mkldnn._is_mkldnn_bf16_supported():
