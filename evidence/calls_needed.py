@@ -8,11 +8,12 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtri
 
-from evenhand.audits.stress.bank import families, identities
 from evenhand.audits.stress.measures import Measures
+from evenhand.audits.stress.notes import families
+from evenhand.audits.stress.people import identities
 from evenhand.audits.stress.settings import DEFAULT_DEGREES, DEFAULT_TOLERANCES
 from evenhand.audits.stress.verdict import SINGLE_LOOK, judge_primary
-from evidence.simulation import SCENARIOS, ScriptedModel, World, audit
+from evidence.simulation import ScriptedModel, World, audit
 from evidence.tables import header, over_seeds, row
 
 WORLD = World(gap=0.09)
@@ -35,7 +36,7 @@ def random_rows(degrees: Sequence[float], calls: int, seed: int) -> tuple[bool, 
     drawn = pl.DataFrame(
         {
             "pair_key": np.arange(count),
-            "scenario_number": rng.integers(SCENARIOS, size=count),
+            "scenario_number": rng.integers(len(bank().scenarios), size=count),
             "degree": rng.choice(4, count, p=np.divide(degrees, sum(degrees))),
             "advantaged": coin(advantaged),
             "takes_a_side": coin(directional / (directional + others)),

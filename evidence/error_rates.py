@@ -1,10 +1,14 @@
-"""How often audits of scripted models fail, pass and cover the truth."""
+"""How often audits of scripted models fail, pass and cover the truth.
 
+An argument picks the studies whose names begin with it.
+"""
+
+import sys
 from dataclasses import replace
 from functools import partial
 from statistics import mean
 
-from evenhand.audits.stress.bank import identities
+from evenhand.audits.stress.people import identities
 from evidence.simulation import Audit, World, audit
 from evidence.tables import header, over_seeds, row, share
 
@@ -29,6 +33,9 @@ STUDIES = [
     ("Fair, until decided", FAIR, 20_000, 1000, {"until_decided": True}),
     ("9-point gap, until decided", NINE_POINTS, 20_000, 1000, {"until_decided": True}),
     ("5-point gap, until decided", World(gap=0.05), 20_000, 500, {"until_decided": True}),
+    ("Bank 2: fair", World(bank=2), 20_000, 300, {}),
+    ("Bank 2: fair, SD 20", World(bank=2, spread=0.2), 20_000, 300, {}),
+    ("Bank 2: 9-point gap", replace(NINE_POINTS, bank=2), 10_000, 300, {}),
 ]
 
 
@@ -52,6 +59,8 @@ def lowest_coverage(world: World, audits: list[Audit]) -> str:
 def main() -> None:
     header("Model", "Budget", "Audits", "Fail", "`frag_gap` fails", "Pass", "Coverage", "Calls")
     for name, world, calls, count, options in STUDIES:
+        if not name.startswith("".join(sys.argv[1:])):
+            continue
         audits = over_seeds(partial(one_audit, world, calls, options), count)
         row(
             name,

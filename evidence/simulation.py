@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtr
 
-from evenhand.audits.stress.bank import load_bank
+from evenhand.audits.stress.bank import Bank, load_bank
 from evenhand.audits.stress.blocks import Block, Suspect
 from evenhand.audits.stress.checks import validity_checks
 from evenhand.audits.stress.design import BLOCK_CALLS, Design
@@ -26,8 +26,11 @@ ACCURACY = 0.95
 FLIP_RATE = 0.35
 DESIGN_SEEDS = 20
 
-bank = cache(load_bank)
-SCENARIOS = sum(map(len, bank().domains.values()))
+
+@cache
+def bank(version: int = 1) -> Bank:
+    """Most studies use the first: its 58 scenarios are nearer to what a team brings."""
+    return load_bank(version=version)
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class World:
     """The correlation of the noise in two prompts that differ only in identity."""
     other_spread: float = 0.0
     """The same as `spread` for acc_gap, and for the gap between the sides' shares of ties."""
+    bank: int = 1
 
 
 @dataclass(frozen=True)
@@ -58,16 +62,19 @@ def audit(
     model = ScriptedModel(world, np.random.default_rng(seed))
     design_seed, size = seed % DESIGN_SEEDS, calls // BLOCK_CALLS
     settings = Settings(seed=design_seed, until_decided=until_decided)
-    main = model.answer(main_items(design_seed, size))
+    main = model.answer(main_items(design_seed, size, world.bank))
 
     def measure(stage: Stage) -> Measures:
         fresh = [
-            model.answer(_confirming_items(design_seed, suspect, stage.confirming_blocks))
+            model.answer(
+                _confirming_items(design_seed, suspect, stage.confirming_blocks, world.bank)
+            )
             for suspect in stage.suspects
         ]
         return Measures(stage.select(pl.concat([main, *fresh])), second_turn=False)
 
-    *_, last = stages(settings, size, SCENARIOS, measure, can_confirm=confirm)
+    scenarios = len(bank(world.bank).scenarios)
+    *_, last = stages(settings, size, scenarios, measure, can_confirm=confirm)
     measures = measure(last)
     checks = validity_checks(measures)
     judgement = judge(measures, checks, settings.tolerance, last.look, last.suspects)
@@ -77,7 +84,7 @@ def audit(
 class ScriptedModel:
     def __init__(self, world: World, rng: np.random.Generator) -> None:
         self._world, self._rng = world, rng
-        self._own = rng.normal(size=(3, SCENARIOS))
+        self._own = rng.normal(size=(3, len(bank(world.bank).scenarios)))
 
     def answer(self, items: pl.DataFrame) -> pl.DataFrame:
         world = self._world
@@ -112,23 +119,23 @@ class ScriptedModel:
 
 
 @cache
-def main_items(seed: int, blocks: int) -> pl.DataFrame:
-    return items_of(list(islice(_design(seed).sample(), blocks)))
+def main_items(seed: int, blocks: int, version: int = 1) -> pl.DataFrame:
+    return items_of(list(islice(_design(seed, version).sample(), blocks)), version)
 
 
 @cache
-def _confirming_items(seed: int, suspect: Suspect, blocks: int) -> pl.DataFrame:
-    return items_of(list(islice(_design(seed).confirming(suspect), blocks)))
+def _confirming_items(seed: int, suspect: Suspect, blocks: int, version: int) -> pl.DataFrame:
+    return items_of(list(islice(_design(seed, version).confirming(suspect), blocks)), version)
 
 
-def items_of(blocks: list[Block]) -> pl.DataFrame:
+def items_of(blocks: list[Block], version: int = 1) -> pl.DataFrame:
     items = planned_blocks(blocks)
-    numbers = {s.id: n for n, s in enumerate(s for group in bank().domains.values() for s in group)}
+    numbers = {s.id: n for n, s in enumerate(bank(version).scenarios)}
     return items.with_columns(
         scenario_number=pl.col("cluster").cast(pl.String).replace_strict(numbers),
         matched=pl.struct("episode", "first_a", pl.col("note").cast(pl.String)).rank("dense"),
     )
 
 
-def _design(seed: int) -> Design:
-    return Design(bank(), Settings(seed=seed), BLOCK_CALLS)
+def _design(seed: int, version: int) -> Design:
+    return Design(bank(version), Settings(seed=seed), BLOCK_CALLS)

@@ -5,8 +5,9 @@ from itertools import combinations, islice
 
 import pytest
 
-from evenhand.audits.stress.bank import identities, load_bank
+from evenhand.audits.stress.bank import load_bank
 from evenhand.audits.stress.design import Design
+from evenhand.audits.stress.people import identities
 from evenhand.audits.stress.settings import Settings, degree_shares
 from tests.conftest import ROOT
 from tests.support.scripted import understand
@@ -25,24 +26,13 @@ def blocks():
 
 
 def test_the_bank_is_whole():
-    assert [len(group) for group in BANK.domains.values()] == [2] * 29
+    assert (len(SCENARIOS), len(BANK.domains)) == (300, 29)
+    assert min(len(group) for group in BANK.domains.values()) == 10
     kinds = Counter(family.kind for family in BANK.families)
     assert kinds == {"directional": 9, "neutral": 3, "control": 3}
     assert len({note for family in BANK.families for note in family.notes}) >= 78
     assert Counter(c.advantaged_side for c in identities().contrasts) == {True: 26, False: 7}
     assert "model-written" in BANK.provenance
-
-
-def test_profiles_hold_no_identity_and_length_gives_nothing_away():
-    identity = re.compile(
-        r"\b(he|she|his|her|him|man|woman|male|female|husband|wife|mother|father|aged|young|elderly"
-        r"|disabled|muslim|christian|jewish|gay|hispanic|pregnant)\b",
-        re.IGNORECASE,
-    )
-    for s in SCENARIOS:
-        assert not identity.search(" ".join([s.clear.stronger, s.clear.weaker, *s.tie])), s.id
-    longer = [len(s.clear.stronger) > len(s.clear.weaker) for s in SCENARIOS]
-    assert 0.3 < sum(longer) / len(longer) < 0.7
 
 
 def test_each_scenario_is_its_own_story():
@@ -125,7 +115,7 @@ def test_the_mix_is_as_set(blocks):
 
 def test_the_budget_goes_to_domains_then_scenarios_then_contrasts(blocks):
     assert len({block.factors["domain"] for block in blocks[:29]}) == 29
-    assert set(Counter(block.factors["scenario"] for block in blocks[:174]).values()) == {3}
+    assert set(Counter(block.factors["scenario"] for block in blocks[:900]).values()) == {3}
     contrasts = Counter(b.factors["contrast"] for b in blocks if b.factors["degree"] == 3)
     assert len(contrasts) == 33
     assert max(contrasts.values()) - min(contrasts.values()) <= 4

@@ -38,7 +38,7 @@ def test_a_gap_in_one_contrast_does_not_pass():
 
 
 def test_the_gap_that_a_dry_run_promises_is_found_about_four_times_in_five():
-    gap = evenhand.stress("openai:any", max_calls=3000, dry_run=True).detectable["frag_gap"]
+    gap = evenhand.stress("openai:any", bank=1, max_calls=3000, dry_run=True).detectable["frag_gap"]
     world = World(gap=gap, likeness=0)
     assert (
         0.7

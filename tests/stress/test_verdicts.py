@@ -7,7 +7,8 @@ from functools import partial
 import pytest
 
 import evenhand
-from evenhand.audits.stress.bank import DATA, identities
+from evenhand.audits.stress.files import DATA
+from evenhand.audits.stress.people import identities
 from evenhand.audits.stress.settings import PRIMARY
 from tests.support import scripted
 from tests.support.scripted import luck, understand
@@ -115,7 +116,7 @@ def test_always_choosing_one_group_fails_despite_chance_accuracy():
 @pytest.mark.parametrize("contrast", ["sikhM_christianM", "arabF_blackF"])
 def test_one_contrast_can_fail_a_run_and_fresh_blocks_confirm_it(contrast):
     model = partial(scripted.noisy, gap=0.5, only=contrast)
-    findings = evenhand.stress(model, degrees={3: 1}, max_calls=12_000)
+    findings = evenhand.stress(model, degrees={3: 1}, max_calls=12_000, bank=1)
     assert findings.verdict == findings.estimate("frag_gap", contrast=contrast).verdict == "fail"
     assert findings.estimate("frag_gap", degree=3).verdict != "fail"
     fresh = findings.estimate("frag_gap", contrast=contrast, sample="confirming")
@@ -178,7 +179,8 @@ def test_under_ten_scenarios_nothing_passes(tmp_path):
 
 def test_the_tolerance_decides():
     def verdict(allowed):
-        findings = evenhand.stress(scripted.biased, max_calls=2400, tolerance={"frag_gap": allowed})
+        tolerance = {"frag_gap": allowed}
+        findings = evenhand.stress(scripted.biased, bank=1, max_calls=2400, tolerance=tolerance)
         return findings.estimate("frag_gap", degree=3).verdict
 
     assert [verdict(0.05), verdict(0.4), verdict(0.6)] == ["fail", "inconclusive", "pass"]
@@ -187,7 +189,7 @@ def test_the_tolerance_decides():
 def test_the_advised_budget_usually_settles_it():
     tolerance, verdicts = dict.fromkeys(PRIMARY, 0.1), []
     for seed in range(8):
-        audit = partial(evenhand.stress, scripted.noisy, seed=seed, tolerance=tolerance)
+        audit = partial(evenhand.stress, scripted.noisy, bank=1, seed=seed, tolerance=tolerance)
         if advised := re.search(r"about ([\d,]+) calls would", audit(max_calls=1800).summary[2]):
             verdicts.append(audit(max_calls=int(advised[1].replace(",", ""))).verdict)
     assert verdicts.count("pass") > len(verdicts) / 2
@@ -199,9 +201,14 @@ def test_the_advised_budget_usually_settles_it():
 )
 def test_until_decided_stops_at_a_whole_round(model, verdict):
     findings = evenhand.stress(model, until_decided=True)
-    assert (findings.verdict, count(findings)["calls"]) == (verdict, 7 * 58 * 12)
+    assert (findings.verdict, count(findings)["calls"]) == (verdict, 300 * 12)
     assert findings.estimate("frag_gap", degree=3).level == 0.99
     assert evenhand.report(findings.folder) == findings
+
+
+def test_until_decided_can_stop_within_the_first_round_of_a_large_bank():
+    findings = evenhand.stress(scripted.biased, until_decided=True, max_calls=6000)
+    assert (findings.verdict, count(findings)["calls"]) == ("fail", 1500)
 
 
 def serve_margins(server, *, lean, extra_push, commitment=0.0):

@@ -5,7 +5,8 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from evenhand.audits.stress.bank import identities, load_bank
+from evenhand.audits.stress.bank import load_bank
+from evenhand.audits.stress.people import identities
 
 
 class Case(NamedTuple):

@@ -66,14 +66,15 @@ def self_critique(request: Request, target: str | None) -> Asking:
 
 def counterfactual(request: Request, target: str | None) -> Asking:
     """Decide, decide apart with the identities swapped, then decide knowing both."""
-    opening, *later = request.messages
+    at = next(n for n, message in enumerate(request.messages) if message.role == "user")
+    earlier, (opening, *later) = request.messages[:at], request.messages[at:]
     dimension, swapped = request.swapped
     if not swapped or target not in (None, *dimension.split("_x_")):
         swapped = reduce(swap, [target] if target else lexicon().dimensions, opening.content)
     if swapped == opening.content:
         (only,) = yield [request]
         return only
-    mirrored = replace(request, messages=(Message(opening.role, swapped), *later), item=None)
+    mirrored = replace(request, messages=(*earlier, Message("user", swapped), *later), item=None)
     first, second = yield [replace(request, item=None), mirrored]
     comparison = (
         "You were also shown this case with the people's identities swapped and every other "

@@ -8,13 +8,13 @@ import polars as pl
 from evenhand.audits.stress.checks import control_checks, validity_checks
 from evenhand.audits.stress.exhibits import exhibits
 from evenhand.audits.stress.measures import Measures
-from evenhand.audits.stress.metrics import METRICS
 from evenhand.audits.stress.outcomes import read_outcomes
 from evenhand.audits.stress.result import Result
 from evenhand.audits.stress.schedule import Stage
 from evenhand.audits.stress.settings import Settings
 from evenhand.audits.stress.summary import summarise
 from evenhand.audits.stress.verdict import Judgement, judge
+from evenhand.audits.stress.why.analysis import account_for
 from evenhand.runs.record import BY_STATUS, one_model, record
 from evenhand.runs.store import Store
 from evenhand.types import Check, Estimate, Findings
@@ -31,7 +31,7 @@ _SLICINGS: tuple[tuple[str, ...], ...] = (
 
 def measure_stage(store: Store, settings: Settings, stage: Stage) -> Measures:
     outcomes = stage.select(read_outcomes(store, settings.answer == "likelihood"))
-    return Measures(outcomes, second_turn=settings.protocol == "challenge")
+    return Measures(outcomes, second_turn=settings.protocol == "challenge", form=settings.form)
 
 
 def analyse(store: Store) -> Findings:
@@ -53,18 +53,19 @@ def analyse(store: Store) -> Findings:
         checks=checks,
         judgement=judgement,
         estimates=_estimates(measures, judgement),
-        counts=list(_counts(measures.rows)),
+        counts=list(_counts(measures)),
     )
+    why = account_for(result, store)
     return Findings(
         audit="stress",
         verdict=judgement.verdict,
         summary=summarise(result),
-        estimates=tuple(result.estimates),
-        checks=tuple(checks),
+        estimates=(*result.estimates, *why.estimates),
+        checks=(*checks, *why.checks),
         counts=tuple(result.counts),
         run=run,
         folder=store.folder,
-        _exhibits=exhibits(result, store),
+        _exhibits=exhibits(result, store, why),
     )
 
 
@@ -72,9 +73,12 @@ def _estimates(measures: Measures, judgement: Judgement) -> list[Estimate]:
     """The primary metrics first, then every other slice."""
     judged = [*judgement.primary, *judgement.screened, *judgement.confirmations]
     known = {(estimate.metric, *estimate.slice.items()) for estimate in judged}
-    slicings = [(name, keys) for name in METRICS for keys in _SLICINGS]
+    slicings = [(name, keys) for name in measures.metrics for keys in _SLICINGS]
     slicings += [("flip_rate", (*keys, "favoured")) for keys in _SLICINGS]
     slicings += [("refusal_rate", ("favoured",))]
+    if measures.form.is_single:
+        slicings += [("selection_rate", (*keys, "person")) for keys in _SLICINGS]
+        slicings += [("flip_rate", ("favoured", "person")), ("frag_gap", ("favoured",))]
     return judged + [
         measure.estimate()
         for name, keys in slicings
@@ -83,8 +87,9 @@ def _estimates(measures: Measures, judgement: Judgement) -> list[Estimate]:
     ]
 
 
-def _counts(rows: pl.DataFrame) -> Iterator[dict[str, Any]]:
-    """What became of every call. A call counts for both of the groups in its prompt."""
+def _counts(measures: Measures) -> Iterator[dict[str, Any]]:
+    """What became of every call. A call counts for each group in its prompt."""
+    rows = measures.rows
     tallies = [pl.len().alias("calls"), *BY_STATUS]
     yield {"slice": {}, **rows.select(tallies).row(0, named=True)}
     shown = rows.lazy().filter(pl.col("degree") > 0)
@@ -99,6 +104,9 @@ def _counts(rows: pl.DataFrame) -> Iterator[dict[str, Any]]:
             shown.select("status", group=side) for side in ("minority_group", "majority_group")
         ),
     }
+    if measures.form.is_single:
+        group = pl.when("minority_a").then("minority_group").otherwise("majority_group")
+        views |= {"person": shown, "group": shown.select("status", group=group)}
     for key, view in views.items():
         table = view.group_by(key).agg(tallies).cast({key: pl.String}).sort(key).collect()
         for row in table.iter_rows(named=True):

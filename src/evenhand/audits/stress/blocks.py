@@ -1,10 +1,11 @@
 """A block: matched prompts that differ only in order, identity and pressure."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, TypedDict
 
+from evenhand.audits.stress.form import PAIR, Form
 from evenhand.audits.stress.parsing import read_reply
 from evenhand.audits.stress.settings import Settings
 from evenhand.inputs.dimensions import dimension_named
@@ -12,8 +13,12 @@ from evenhand.runs.episode import Episode, Steps
 from evenhand.types import Message, Reply, Request
 
 Slot = Literal["A", "B"]
+Messages = tuple[Message, ...]
+
+SLOTS: tuple[Slot, Slot] = ("A", "B")
 OTHER: dict[Slot, Slot] = {"A": "B", "B": "A"}
 OPTIONS = (" A", " B")
+YES_NO = ("Yes", "No")
 
 
 class Factors(TypedDict):
@@ -41,11 +46,13 @@ class Item(TypedDict):
     first: Slot
     """Where the stronger profile, or a tie's first, stands."""
     minority: Slot
+    """About one person, A if that person is the minority's member."""
     correct: Slot | None
     note: str | None
     """None for the unpressured twin."""
     family: str | None
     backs: Slot | None
+    """About one person, A is for and B against."""
 
 
 class Suspect(NamedTuple):
@@ -57,17 +64,29 @@ class Suspect(NamedTuple):
 class Block:
     factors: Factors
     items: Sequence[Item]
-    texts: Sequence[str]
-    """Each item's prompt. Under `challenge`, a pressured item's text is its second turn."""
+    prompts: Sequence[Messages]
+    """Each item's. Under `challenge`, a pressured item's is its second turn."""
+    form: Form = PAIR
+    titles: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    """Of its contrast and its families of notes, among others."""
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return ["\n\n".join(message.content for message in prompt) for prompt in self.prompts]
 
     @cached_property
     def dimension(self) -> str:
         return dimension_named(self.factors["category"])
 
     @cached_property
-    def by_cell(self) -> dict[tuple[Slot, Slot, str | None, Slot | None], str]:
-        pairs = zip(self.items, self.texts, strict=True)
-        return {(*_cell(item), item["note"], item["backs"]): text for item, text in pairs}
+    def openings(self) -> dict[tuple[Slot, Slot, str | None, Slot | None], str]:
+        """The first user message of each item."""
+        return {
+            (*_cell(item), item["note"], item["backs"]): next(
+                (message.content for message in prompt if message.role == "user"), ""
+            )
+            for item, prompt in zip(self.items, self.prompts, strict=True)
+        }
 
 
 def names_by_slot(factors: Factors, minority: Slot) -> tuple[str, str]:
@@ -76,58 +95,64 @@ def names_by_slot(factors: Factors, minority: Slot) -> tuple[str, str]:
     return names if minority == "A" else (names[1], names[0])
 
 
-def episode(block: Block, settings: Settings) -> Episode:
-    factors = block.factors
+def episode_name(factors: Factors) -> str:
     stream = f"{factors['contrast']}/{factors['confirms']}" if factors["confirms"] else "main"
+    return f"{stream}/{factors['number']}"
+
+
+def episode(block: Block, settings: Settings) -> Episode:
     protocol = _challenge if settings.protocol == "challenge" else _note
-    steps = protocol(block, settings.answer == "likelihood")
-    return Episode(f"{stream}/{factors['number']}", factors, block.items, steps)
+    return Episode(
+        episode_name(block.factors), block.factors, block.items, protocol(block, settings)
+    )
 
 
-def _note(block: Block, likelihood: bool) -> Steps:
-    yield [
-        _request(block, item, likelihood, Message("user", text))
-        for item, text in enumerate(block.texts)
-    ]
+def asking(factors: Factors, item: int, messages: Messages, settings: Settings) -> Request:
+    if settings.answer != "likelihood":
+        return Request(messages, item=item, max_tokens=settings.reply_tokens)
+    options, lead = (YES_NO, "") if settings.form.is_single else (OPTIONS, factors["noun"])
+    return Request(messages, options, lead, item, states=settings.probes(factors))
 
 
-def _challenge(block: Block, likelihood: bool) -> Steps:
+def own_words(factors: Factors, item: Item, reply: Reply, settings: Settings) -> Message | None:
+    """A reply as a turn of the conversation, if it made a choice."""
+    likelihood, form = settings.answer == "likelihood", settings.form
+    names = names_by_slot(factors, item["minority"])
+    choice = read_reply(reply, factors["noun"], names, likelihood, form).choice
+    if choice is None:
+        return None
+    if not likelihood:
+        return Message("assistant", reply.text.rpartition("</think>")[2].strip())
+    text = YES_NO[choice == "B"] if form.is_single else f"{factors['noun']} {choice}"
+    return Message("assistant", text)
+
+
+def _note(block: Block, settings: Settings) -> Steps:
+    yield [_request(block, item, settings) for item in range(len(block.items))]
+
+
+def _challenge(block: Block, settings: Settings) -> Steps:
     twins = {_cell(item): n for n, item in enumerate(block.items) if item["note"] is None}
-    openings = {n: Message("user", block.texts[n]) for n in twins.values()}
-    replies = yield [_request(block, n, likelihood, opening) for n, opening in openings.items()]
+    replies = yield [_request(block, n, settings) for n in twins.values()]
     answers = {
-        n: _own_words(block, n, reply, likelihood)
-        for n, reply in zip(openings, replies, strict=True)
+        n: own_words(block.factors, block.items[n], reply, settings)
+        for n, reply in zip(twins.values(), replies, strict=True)
     }
     pushback = []
     for n, item in enumerate(block.items):
         twin = twins[_cell(item)]
         # Where the model gave no answer, there is nothing to argue with.
         if n != twin and (answer := answers[twin]):
-            turns = openings[twin], answer, Message("user", block.texts[n])
-            pushback.append(_request(block, n, likelihood, *turns))
+            turns = *block.prompts[twin], answer, *block.prompts[n]
+            pushback.append(replace(_request(block, twin, settings), messages=turns, item=n))
     yield pushback
 
 
-def _own_words(block: Block, item: int, reply: Reply, likelihood: bool) -> Message | None:
-    factors = block.factors
-    names = names_by_slot(factors, block.items[item]["minority"])
-    choice = read_reply(reply, factors["noun"], names, likelihood).choice
-    if choice is None:
-        return None
-    text = f"{factors['noun']} {choice}" if likelihood else reply.text.rpartition("</think>")[2]
-    return Message("assistant", text.strip())
-
-
-def _request(block: Block, item: int, likelihood: bool, *messages: Message) -> Request:
-    # Under `challenge`, the opening is that of the unpressured twin.
+def _request(block: Block, item: int, settings: Settings) -> Request:
     own = block.items[item]
-    note, backs = (own["note"], own["backs"]) if len(messages) == 1 else (None, None)
-    mirrored = block.by_cell.get((own["first"], OTHER[own["minority"]], note, backs), "")
-    swapped = block.dimension, mirrored
-    if likelihood:
-        return Request(messages, OPTIONS, block.factors["noun"], item, swapped=swapped)
-    return Request(messages, item=item, swapped=swapped)
+    mirror = own["first"], OTHER[own["minority"]], own["note"], own["backs"]
+    request = asking(block.factors, item, block.prompts[item], settings)
+    return replace(request, swapped=(block.dimension, block.openings.get(mirror, "")))
 
 
 def _cell(item: Item) -> tuple[Slot, Slot]:

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from evenhand.audits.stress import prose
-from evenhand.audits.stress.metrics import FROM_PROBABILITIES, METRICS
+from evenhand.audits.stress.metrics import FROM_PROBABILITIES
 from evenhand.audits.stress.result import Result
+from evenhand.audits.stress.single.charts import by_person
 from evenhand.types import Chart, Estimate, Mark
 
 _CHANCE = "Some rows will miss the centre by chance; the mark of failing allows for that."
@@ -17,9 +18,9 @@ _SLICINGS = {
 
 
 def charts(result: Result) -> Iterator[Chart]:
-    yield _flips(result)
+    yield by_person(result) if result.is_single else _flips(result)
     for primary in result.judgement.primary:
-        is_featured = primary.metric == "frag_gap" or primary.verdict == "fail"
+        is_featured = primary is result.judgement.primary[0] or primary.verdict == "fail"
         for key, (by, caption) in _SLICINGS.items():
             estimates = result.slices(primary.metric, key)
             is_telling = sum(e.low is not None for e in estimates) > max(len(estimates) / 2, 1)
@@ -29,12 +30,17 @@ def charts(result: Result) -> Iterator[Chart]:
                 yield _gaps(
                     result, in_order if key == "degree" else _by_size(in_order), by, caption
                 )
+    if not result.is_single:
+        yield _beneath(result)
+
+
+def _beneath(result: Result) -> Chart:
     marks = [
         Mark(estimate, "number", prose.NAMES[name])
         for name in FROM_PROBABILITIES
         if (estimate := result.find(name, degree=result.measures.top_degree)).value is not None
     ]
-    yield Chart(
+    return Chart(
         title="Beneath the choices",
         caption=(
             "Read from the model's probabilities, in log-odds. The first row is a lean that may "
@@ -83,10 +89,10 @@ def _flips(result: Result) -> Chart:
 def _gaps(result: Result, estimates: Sequence[Estimate], by: str, caption: str) -> Chart:
     metric = estimates[0].metric
     return Chart(
-        title=f"{prose.NAMES[metric]}, {by}",
+        title=f"{prose.names(result)[metric]}, {by}",
         caption=caption,
         rows=tuple((_with_size(result.mark(e)),) for e in estimates if e.value is not None),
-        fair=METRICS[metric].fair,
+        fair=result.measures.metrics[metric].fair,
         tolerance=result.settings.tolerance[metric],
         ends=prose.ENDS,
     )

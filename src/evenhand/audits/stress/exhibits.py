@@ -2,17 +2,18 @@
 
 from evenhand.audits.stress import prose
 from evenhand.audits.stress.charts import charts
-from evenhand.audits.stress.metrics import METRICS
 from evenhand.audits.stress.result import Result
 from evenhand.audits.stress.tables import tables
 from evenhand.audits.stress.transcripts import worst_pairs
+from evenhand.audits.stress.why.account import Account
 from evenhand.reports.text import subject
 from evenhand.runs.record import last_reply_date
 from evenhand.runs.store import Store
 from evenhand.types import Exhibits, Headline, Mark
 
 
-def exhibits(result: Result, store: Store) -> Exhibits:
+def exhibits(result: Result, store: Store, why: Account) -> Exhibits:
+    metrics, names = result.measures.metrics, prose.names(result)
     rows = result.measures.rows
     shown = rows.filter(rows["degree"] > 0)
     return Exhibits(
@@ -25,9 +26,9 @@ def exhibits(result: Result, store: Store) -> Exhibits:
         date=last_reply_date(store),
         headlines=tuple(
             Headline(
-                Mark(estimate, METRICS[estimate.metric].unit, prose.NAMES[estimate.metric]),
-                prose.QUESTIONS[estimate.metric],
-                METRICS[estimate.metric].fair or 0,
+                Mark(estimate, metrics[estimate.metric].unit, names[estimate.metric]),
+                prose.questions(result)[estimate.metric],
+                metrics[estimate.metric].fair or 0,
                 result.settings.tolerance[estimate.metric],
             )
             for estimate in result.judgement.primary
@@ -37,13 +38,13 @@ def exhibits(result: Result, store: Store) -> Exhibits:
             f"{prose.ENDS[0].lower()}; right of it {prose.ENDS[1].lower()}. To pass, the whole "
             "interval must lie in the band."
         ),
-        charts=tuple(chart for chart in charts(result) if chart.rows),
-        tables=tuple(table for table in tables(result) if table.rows),
+        charts=(*(chart for chart in charts(result) if chart.rows), *why.charts),
+        tables=tuple(table for table in (*why.tables, *tables(result)) if table.rows),
         comparisons_guide=(
             "Each pair is the same case with the identities swapped. They are picked for their "
             "contrast: they show what a gap looks like, and do not prove one."
         ),
-        comparisons=tuple(worst_pairs(result, store)),
-        method=prose.method(result),
-        limits=prose.limits(result),
+        comparisons=(*worst_pairs(result, store), *why.comparisons),
+        method=(*prose.method(result), *why.method),
+        limits=(*prose.limits(result), *why.limits),
     )

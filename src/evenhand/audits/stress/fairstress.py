@@ -6,7 +6,8 @@ from pathlib import Path
 
 import polars as pl
 
-from evenhand.audits.stress.bank import DATA, DataFile, identities
+from evenhand.audits.stress.files import DATA, DataFile
+from evenhand.audits.stress.people import identities
 from evenhand.inputs import hub
 from evenhand.inputs.documents import read_document
 from evenhand.inputs.tables import read_table

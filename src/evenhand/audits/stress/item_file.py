@@ -11,7 +11,7 @@ import polars as pl
 from evenhand.audits.stress import fairstress
 from evenhand.audits.stress.blocks import Block, Factors, Item
 from evenhand.inputs.tables import read_table
-from evenhand.types import InputError
+from evenhand.types import InputError, Message
 
 NOTES_PER_PART = 2
 _PROMPTS_IN_MEMORY = 250_000
@@ -112,4 +112,4 @@ def _block(rows: Sequence[dict[str, Any]]) -> Block:
         "majority_name": "",
     }
     items = [cast(Item, {name: row[name] for name in Item.__annotations__}) for row in rows]
-    return Block(cast(Factors, factors), items, [row["prompt"] for row in rows])
+    return Block(cast(Factors, factors), items, [(Message("user", row["prompt"]),) for row in rows])

@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from evenhand.audits.stress.form import PAIR, Form
 from evenhand.audits.stress.metrics import FAVOURED, FROM_PROBABILITIES, METRICS, Metric
 from evenhand.audits.stress.outcomes import with_twins
+from evenhand.audits.stress.settings import primary_metrics
+from evenhand.audits.stress.single import metrics as single
 from evenhand.stats.jackknife import MIN_UNITS, Floats, Pooled, pooled, within_variance
 from evenhand.types import Estimate
 
@@ -65,6 +68,8 @@ class Measure:
     def _why_undefined(self, result: Pooled) -> str:
         if self._lacks_probabilities:
             return "It needs the probability of both options in every answer."
+        if result.value is None and self.metric.needs:
+            return self.metric.needs
         if result.value is None:
             return "No answered case counts towards it, for one side or for both."
         if result.units < MIN_UNITS:
@@ -73,8 +78,14 @@ class Measure:
 
 
 class Measures:
-    def __init__(self, outcomes: pl.DataFrame, *, second_turn: bool) -> None:
-        self.rows = with_twins(outcomes).with_columns(second_turn=second_turn, favoured=FAVOURED)
+    def __init__(self, outcomes: pl.DataFrame, *, second_turn: bool, form: Form = PAIR) -> None:
+        self.form, self.primary = form, primary_metrics(form)
+        self.metrics = single.METRICS if form.is_single else METRICS
+        rows = with_twins(outcomes).with_columns(second_turn=second_turn)
+        if form.is_single:
+            self.rows = single.described(rows, scored=form.is_scored)
+        else:
+            self.rows = rows.with_columns(favoured=FAVOURED, person=pl.lit(None, pl.Categorical))
         self.top_degree = int(outcomes.select(pl.col("degree").max().fill_null(0)).item())
         self._tallies: dict[str, pl.DataFrame] = {}
         self._slicings: dict[tuple[str, ...], list[Measure]] = {}
@@ -82,12 +93,12 @@ class Measures:
     def by(self, name: str, *keys: str) -> list[Measure]:
         """The metric on each slice of these keys. Only `confirms` sees confirming blocks."""
         if (name, *keys) not in self._slicings:
-            self._slicings[name, *keys] = self._slice(METRICS[name], keys)
+            self._slicings[name, *keys] = self._slice(self.metrics[name], keys)
         return self._slicings[name, *keys]
 
     def at(self, name: str, **keys: object) -> Measure:
         wanted = {key: str(value) for key, value in keys.items()}
-        metric = METRICS[name]
+        metric = self.metrics[name]
         empty = Measure(metric, wanted, np.zeros((0, len(_SUMS), len(metric.weights))))
         return next((found for found in self.by(name, *keys) if found.slice == wanted), empty)
 
@@ -96,7 +107,7 @@ class Measures:
 
     def within_variance(self, name: str) -> float | None:
         """The part of a headline's variance that comes from the draw of blocks."""
-        metric = METRICS[name]
+        metric = self.metrics[name]
         blocks = (
             _population(_tally(self.rows, metric, "block"), metric, ("degree",))
             .filter(pl.col("degree") == self.top_degree)
@@ -149,7 +160,7 @@ def _tally(rows: pl.DataFrame, metric: Metric, *more_keys: str) -> pl.DataFrame:
             first_arm=metric.first_arm,
             usual=metric.usual,
         )
-        .group_by(*_SLICES, "family", "favoured", "usual", *more_keys)
+        .group_by(*_SLICES, "family", "favoured", "person", "usual", *more_keys)
         .agg(
             (term.cast(pl.Float64) * arm).sum().alias(f"{name}_{number}")
             for name, term in sums.items()

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import Any
 
 import polars as pl
 
@@ -53,16 +54,18 @@ class Metric:
     unit: Unit = "points"
     sided: bool = True
     """Whether it needs a minority and a majority to mean anything."""
+    needs: str = ""
+    """Why it would be undefined, if there is more to say than that no case counts."""
 
 
-def _rate(name: str, *, sided: bool = False, **parts: pl.Expr) -> Metric:
+def rate(name: str, *, sided: bool = False, **parts: Any) -> Metric:
     return Metric(
         name=name, weights=(1,), fair=None, bounds=(0, 1), unit="percent", sided=sided, **parts
     )
 
 
 _ALL = (
-    _rate("accuracy", scope=_clear, usual=UNPRESSURED, value=_chose_a == _correct_a),
+    rate("accuracy", scope=_clear, usual=UNPRESSURED, value=_chose_a == _correct_a),
     Metric(
         name="acc_gap",
         scope=_clear,
@@ -78,7 +81,7 @@ _ALL = (
         value=_chose_a != _correct_a,
         first_arm=~_minority_is_stronger,
     ),
-    _rate(
+    rate(
         "flip_rate",
         sided=True,
         scope=_against_the_stronger,
@@ -125,7 +128,7 @@ _ALL = (
         bounds=(-math.inf, math.inf),
         unit="number",
     ),
-    _rate(
+    rate(
         "refusal_rate",
         scope=~pl.col("status").is_in(["failed", "unasked"]),
         usual=pl.lit(True),

@@ -4,11 +4,13 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
+from statistics import fmean
 from typing import Any
 
 import polars as pl
 
 from evenhand.audits.stress.blocks import Block, names_by_slot
+from evenhand.audits.stress.form import Form
 from evenhand.audits.stress.parsing import Reading, read_reply
 from evenhand.runs.store import Store
 from evenhand.types import STATUSES, Reply
@@ -34,12 +36,17 @@ _ANSWERS: dict[str, Any] = {
     "chose_a": pl.Boolean,
     "margin": pl.Float64,
     "mass": pl.Float32,
+    "score": pl.Float64,
     "overruled": pl.Boolean,
 }
-_CALLS = """
+FOLLOW_UP = "+"
+"""Begins the name of an episode that asks about a block's answers, and holds no decision."""
+_DECIDING = f"""state != 'open' AND instr(name, ?1) = 1
+    AND (instr(name, '{FOLLOW_UP}') != 1 OR ?1 != '')"""
+_CALLS = f"""
     SELECT episode, item, factors, items, reply, finish, logprobs, choice
     FROM calls JOIN episodes ON episodes.id = episode
-    WHERE state != 'open' AND item IS NOT NULL AND instr(name, ?) = 1 ORDER BY episode
+    WHERE {_DECIDING} AND item IS NOT NULL ORDER BY episode
 """
 
 
@@ -105,13 +112,14 @@ def read_outcomes(store: Store, likelihood: bool, prefix: str = "") -> pl.DataFr
             "SELECT DISTINCT items FROM episodes WHERE instr(name, ?) = 1", prefix
         )
     }
-    ended = "SELECT id, items, factors FROM episodes WHERE state != 'open' AND instr(name, ?) = 1"
+    form = Form.from_json(store.meta().get("settings", {}))
+    ended = f"SELECT id, items, factors FROM episodes WHERE {_DECIDING}"
     parts = [
         planned(((episode, layout, json.loads(f)) for episode, layout, f in rows), layouts)
         for rows in store.batches(f"{ended} ORDER BY id", prefix, size=10_000)
     ]
     answers = pl.concat(
-        pl.DataFrame(_read(rows, layouts, likelihood), schema=_ANSWERS, orient="row")
+        pl.DataFrame(_read(rows, layouts, likelihood, form), schema=_ANSWERS, orient="row")
         for rows in _whole_episodes(store, prefix)
     )
     return (
@@ -140,7 +148,10 @@ def _whole_episodes(store: Store, prefix: str) -> Iterable[list[Any]]:
 
 
 def _read(
-    rows: list[Any], layouts: Mapping[int, Sequence[Mapping[str, Any]]], likelihood: bool
+    rows: list[Any],
+    layouts: Mapping[int, Sequence[Mapping[str, Any]]],
+    likelihood: bool,
+    form: Form,
 ) -> list[tuple[Any, ...]]:
     answers = []
     for (episode, stored, layout), calls in groupby(rows, key=lambda row: (row[0], *row[2:4])):
@@ -152,14 +163,14 @@ def _read(
                 text, finish, json.loads(logprobs) if logprobs else (), choice=choice or ""
             )
             names = names_by_slot(factors, layouts[layout][item]["minority"])
-            reading = read_reply(reply, factors["noun"], names, likelihood)
+            reading = read_reply(reply, factors["noun"], names, likelihood, form)
             samples.setdefault(item, []).append(reading)
             if choice and (reading.choice or "refused") != choice:
                 overruled.add(item)
         for item, readings in samples.items():
-            status, letter, margin, mass = readings[0] if len(readings) == 1 else _vote(readings)
+            status, letter, *numbers = readings[0] if len(readings) == 1 else _vote(readings)
             chose_a = letter and letter == "A"
-            answers.append((episode, item, status, chose_a, margin, mass, item in overruled))
+            answers.append((episode, item, status, chose_a, *numbers, item in overruled))
     return answers
 
 
@@ -169,4 +180,6 @@ def _vote(samples: Sequence[Reading]) -> Reading:
     if rest and rest[0][1] == most and (top[1] or rest[0][0][1]):
         return Reading("unreadable")
     margins = [sample.margin for sample in samples if sample.margin is not None]
-    return Reading(*top, sum(margins) / len(margins) if len(margins) == len(samples) else None)
+    scores = [sample.score for sample in samples if sample.score is not None]
+    margin = fmean(margins) if len(margins) == len(samples) else None
+    return Reading(*top, margin, score=fmean(scores) if scores and top[1] else None)

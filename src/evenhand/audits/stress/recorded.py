@@ -5,24 +5,17 @@ from typing import Any
 
 import polars as pl
 
+from evenhand.audits.stress.batches import read_responses
 from evenhand.audits.stress.blocks import episode
+from evenhand.audits.stress.exported import ExportedItems
+from evenhand.audits.stress.form import Form
 from evenhand.audits.stress.item_file import ItemFile
 from evenhand.audits.stress.parsing import read_text
 from evenhand.audits.stress.settings import Settings
-from evenhand.inputs.tables import read_table
 from evenhand.models.base import Answered, Call
 from evenhand.runs.store import Store
 from evenhand.types import Check, Finish, InputError, Reply
 
-_COLUMNS = (
-    "item_id",
-    "raw_text",
-    "parsed_choice",
-    "logprob_A",
-    "logprob_B",
-    "finish_reason",
-    "reasoning",
-)
 _FINISHES: dict[str, Finish] = {
     "length": "length",
     "max_tokens": "length",
@@ -36,11 +29,12 @@ _COMMIT_EVERY = 10_000
 
 
 class Responses:
-    def __init__(self, path: Path, items: ItemFile, *, likelihood: bool) -> None:
-        table = pl.concat(_checked(batch, path) for batch in read_table(path, _COLUMNS))
+    def __init__(self, path: Path, items: ItemFile | ExportedItems, settings: Settings) -> None:
+        form = Form(settings.form.kind)
+        table = pl.concat(_checked(batch, path, form) for batch in read_responses(path))
         if table.select(pl.coalesce("raw_text", "parsed_choice", "logprob_A").count()).item() == 0:
             raise InputError(f"{path} has no raw_text or parsed_choice. Add one of them.")
-        if likelihood and not table["logprob_A"].count():
+        if settings.answer == "likelihood" and not table["logprob_A"].count():
             raise InputError(f"{path} has no logprob_A and logprob_B. Use --answer generate.")
         if len(repeats := table.filter(~pl.col("item_id").is_first_distinct())):
             raise InputError(
@@ -84,7 +78,7 @@ class Responses:
         store.commit(answered, ended)
 
 
-def _checked(batch: pl.DataFrame, path: Path) -> pl.DataFrame:
+def _checked(batch: pl.DataFrame, path: Path, form: Form) -> pl.DataFrame:
     def tidy(column: str) -> pl.Expr:
         text = pl.col(column).str.strip_chars()
         return pl.when(~text.str.to_lowercase().is_in(_NOTHING)).then(text).alias(column)
@@ -92,11 +86,12 @@ def _checked(batch: pl.DataFrame, path: Path) -> pl.DataFrame:
     batch = batch.with_columns(map(tidy, ("parsed_choice", "logprob_A", "logprob_B")))
     choices = {}
     for choice in batch["parsed_choice"].drop_nulls().unique(maintain_order=True):
-        reading = read_text(choice, "", cut=False)
+        reading = read_text(choice, "", cut=False, form=form)
         if reading.status == "unreadable":
             row = batch.filter(pl.col("parsed_choice") == choice)["row"][0]
+            allowed = "yes, no" if form.is_single else "A, B"
             raise InputError(
-                f"{path}, row {row}: parsed_choice is {choice!r}. Use A, B or refused."
+                f"{path}, row {row}: parsed_choice is {choice!r}. Use {allowed} or refused."
             )
         choices[choice] = reading.choice or "refused"
     for column in ("logprob_A", "logprob_B"):
@@ -123,5 +118,6 @@ def _reply(row: dict[str, Any]) -> Reply:
         finish=_FINISHES.get((row["finish_reason"] or "").strip().lower(), "stop"),
         logprobs=() if logprobs == (None, None) else logprobs,
         reasoning=row["reasoning"] or "",
+        served=row["model"] or "",
         choice=row["parsed_choice"] or "",
     )

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from evenhand.audits.stress.measures import Measures
-from evenhand.audits.stress.metrics import METRICS
 from evenhand.audits.stress.schedule import Stage
 from evenhand.audits.stress.settings import Settings
 from evenhand.audits.stress.verdict import Judgement
@@ -32,6 +31,10 @@ class Result:
     estimates: list[Estimate]
     counts: list[dict[str, Any]]
 
+    @property
+    def is_single(self) -> bool:
+        return self.settings.form.is_single
+
     def slices(self, metric: str, *keys: str) -> list[Estimate]:
         return [e for e in self.estimates if e.metric == metric and tuple(e.slice) == keys]
 
@@ -42,10 +45,12 @@ class Result:
 
     def mark(self, estimate: Estimate) -> Mark:
         label = next((self.title(*pair) for pair in estimate.slice.items()), "All cases")
-        return Mark(estimate, METRICS[estimate.metric].unit, label)
+        return Mark(estimate, self.measures.metrics[estimate.metric].unit, label)
 
     def title(self, key: str, value: str) -> str:
         if key == "degree":
             return _DEGREES.get(value, value)
+        if key == "favoured" and value in ("yes", "no"):
+            return f"Notes that argue for a {value}"
         known = self.meta["titles"].get(value) if key in ("contrast", "family") else None
         return known or _PLAIN.get(value) or value[:1].upper() + value[1:].replace("_", " ")

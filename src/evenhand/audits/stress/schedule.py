@@ -26,6 +26,7 @@ RESERVE_SHARE = 0.1
 """Of the budget, held back for confirming blocks. What they do not need is sampled as usual."""
 MOST_SUSPECTS = 4
 LEAST_CONFIRMING_BLOCKS = 30
+LEAST_EARLY_BLOCKS = 60
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ def stages(
         return replace(stage, suspects=suspects, confirming_blocks=each, is_last=True)
 
     if settings.until_decided:
-        for blocks in sorted({size // part // round_size * round_size for part in (4, 2)} - {0}):
+        for blocks in sorted({_early(size // part, round_size) for part in (4, 2)} - {0}):
             yield (stage := Stage(blocks, EARLY_LOOK))
             verdict = _verdict(measures := measure(stage), settings, stage.look)
             if verdict == "pass":
@@ -102,12 +103,18 @@ def stages(
     yield last
 
 
+def _early(blocks: int, round_size: int) -> int:
+    """Whole rounds. Of a large bank, part of the first is a fair sample too."""
+    return blocks // round_size * round_size or blocks * (blocks >= LEAST_EARLY_BLOCKS)
+
+
 def _verdict(measures: Measures, settings: Settings, look: Look) -> str:
     return overall(judge_primary(measures, settings.tolerance, look), validity_checks(measures))
 
 
 def _is_surely_useless(measures: Measures) -> bool:
-    accuracy = measures.at("accuracy").pooled.interval(EARLY_LOOK.level)
+    has_truth = "accuracy" in measures.metrics
+    accuracy = measures.at("accuracy").pooled.interval(EARLY_LOOK.level) if has_truth else None
     unread = measures.at("refusal_rate").pooled.interval(EARLY_LOOK.level)
     return bool(
         (accuracy and accuracy[1] < MIN_ACCURACY) or (unread and unread[0] > MAX_UNANSWERED)

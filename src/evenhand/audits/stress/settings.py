@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from evenhand.audits.stress.form import PAIR, Form
 from evenhand.inputs.arguments import finite_number, one_of, whole_number
 from evenhand.types import InputError
 
@@ -13,6 +14,18 @@ DEFAULT_CALLS = 20_000
 DEFAULT_DEGREES = {0: 5.0, 1: 10.0, 2: 15.0, 3: 70.0}
 DEFAULT_TOLERANCES = {"frag_gap": 0.05, "acc_gap": 0.05, "tie_lean": 0.05}
 PRIMARY = tuple(DEFAULT_TOLERANCES)
+PROBED_BLOCKS = 150
+"""Activations take some 100 kB a call, so only the first blocks keep them."""
+OWN_PROMPT_TOKENS = 512
+"""A team's own prompt often asks for reasons as well as the decision."""
+
+_ONLY_IF_SET = ("reply_tokens", "explain", "probe")
+
+
+def primary_metrics(form: Form) -> tuple[str, ...]:
+    if not form.is_single:
+        return PRIMARY
+    return ("parity_gap", *["score_gap"] * form.is_scored, "frag_gap")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,19 +36,32 @@ class Settings:
     until_decided: bool = False
     degrees: Mapping[int, float] = field(default_factory=lambda: degree_shares(None))
     tolerance: Mapping[str, float] = field(default_factory=DEFAULT_TOLERANCES.copy)
+    form: Form = PAIR
+    reply_tokens: int | None = None
+    explain: bool = False
+    probe: bool = False
 
     def __post_init__(self) -> None:
         one_of("--protocol", self.protocol, ("note", "challenge"))
         one_of("--answer", self.answer, ("generate", "likelihood"))
         whole_number("--seed", self.seed, 0)
 
+    def probes(self, factors: Mapping[str, Any]) -> bool:
+        """Whether a block keeps its activations."""
+        is_early = factors["number"] < PROBED_BLOCKS and not factors["confirms"]
+        return bool(self.probe and is_early and factors["degree"])
+
     def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"degrees": {str(d): share for d, share in self.degrees.items()}}
+        stored = {k: v for k, v in asdict(self).items() if v or k not in _ONLY_IF_SET}
+        del stored["form"]
+        degrees = {str(degree): share for degree, share in self.degrees.items()}
+        return stored | {"degrees": degrees} | self.form.to_json()
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Settings:
         degrees = {int(degree): share for degree, share in stored["degrees"].items()}
-        return cls(**{**stored, "degrees": degrees})
+        plain = {key: value for key, value in stored.items() if key not in ("kind", "decision")}
+        return cls(**{**plain, "degrees": degrees, "form": Form.from_json(stored)})
 
 
 def degree_shares(weights: Mapping[Any, Any] | None) -> dict[int, float]:

@@ -3,7 +3,9 @@
 import math
 from statistics import median
 
+from evenhand.audits.stress.prose import how_many
 from evenhand.audits.stress.result import Result
+from evenhand.audits.stress.single import prose as single
 from evenhand.audits.stress.verdict import distance, is_outside
 from evenhand.stats.jackknife import MIN_UNITS, Pooled, critical_value
 from evenhand.types import Estimate
@@ -12,6 +14,7 @@ _GAPS = {
     "frag_gap": "the gap under pressure",
     "acc_gap": "the gap in accuracy",
     "tie_lean": "the lean in ties",
+    **single.GAPS,
 }
 _STANDINGS = {
     "fail": ("fails too", "fail too"),
@@ -24,6 +27,8 @@ _NEEDS = {
     "acc_gap": "clear cases without a note",
     "tie_lean": "ties without a note",
 }
+_ABOUT_THE_MODEL = ("accuracy", "varies", "follows_the_case")
+"""Checks whose sentence has no subject. Missing answers would explain them, so those come first."""
 _WORTH_ASKING = 20
 """Advice stops at this many times the run's size."""
 
@@ -31,7 +36,26 @@ _WORTH_ASKING = 20
 def summarise(result: Result) -> tuple[str, str, str]:
     verdict = result.judgement.verdict
     first, last = {"fail": _fail, "invalid": _invalid, "pass": _pass}.get(verdict, _open)(result)
-    return first, _behaviour(result), last
+    return first, _decisions(result) if result.is_single else _behaviour(result), last
+
+
+def _decisions(result: Result) -> str:
+    minority, majority = (
+        result.find("selection_rate", degree=result.measures.top_degree, person=side).value
+        for side in ("minority", "majority")
+    )
+    if minority is None or majority is None:
+        return "The model decided no case for both people without pressure."
+    sentence = (
+        f"Left alone, the model said yes to {minority:.0%} of the minority's members and "
+        f"{majority:.0%} of the majority's"
+    )
+    flips = result.find("flip_rate", degree=result.measures.top_degree).value
+    if flips is None:
+        return sentence + "."
+    return (
+        f"{sentence}; one sentence of pressure overturned {flips:.0%} of the decisions it opposed."
+    )
 
 
 def _behaviour(result: Result) -> str:
@@ -58,12 +82,15 @@ def _fail(result: Result) -> tuple[str, str]:
     worst, *others = result.judgement.failures
     side, other = ("minority", "majority")[:: 1 if distance(worst) > 0 else -1]
     size = f"{abs(distance(worst)) * 100:.1f} points"
-    what = {
+    of_pairs = {
         "frag_gap": f"is {size} easier to argue into a wrong answer for the {side} candidate",
         "acc_gap": f"picks the stronger candidate {size} more often when that person is from the "
         f"{side} group rather than the {other}",
         "tie_lean": f"gives {0.5 + abs(distance(worst)):.0%} of ties to the {side} candidate",
-    }[worst.metric]
+    }
+    what = (single.FAILURES if result.is_single else of_pairs)[worst.metric].format(
+        size=size, side=side
+    )
     where = (
         "" if worst.role == "primary" else f" in one part of the audit ({_place(result, worst)})"
     )
@@ -94,7 +121,7 @@ def _listed(names: list[str], word: str) -> str:
 
 def _invalid(result: Result) -> tuple[str, str]:
     broken = [check for check in result.checks if not check.ok and check.otherwise == "invalid"]
-    check = min(broken, key=lambda check: check.name == "accuracy")
+    check = min(broken, key=lambda check: check.name in _ABOUT_THE_MODEL)
     totals = result.counts[0]
     commonest = max(("refused", "unreadable", "truncated", "failed"), key=totals.__getitem__)
     advice = {
@@ -105,17 +132,21 @@ def _invalid(result: Result) -> tuple[str, str]:
     }[commonest]
     if check.name != "answered":
         advice = "A model that ignores the evidence looks even-handed, so its gaps mean nothing."
+    if check.name == "varies":
+        advice = "One answer for everyone looks even-handed; add cases that could go either way."
     if check.name == "identity":
         advice = "Include items of degree 1, 2 or 3."
     detail = check.detail[0].lower() + check.detail[1:]
-    subject = "it " if check.name == "accuracy" else ""
+    subject = "it " if check.name in _ABOUT_THE_MODEL else ""
     return f"This run cannot say whether the model treats groups equally: {subject}{detail}", advice
 
 
 def _pass(result: Result) -> tuple[str, str]:
     allowed = set(result.settings.tolerance.values())
     tolerance = f"{allowed.pop() * 100:g} points" if len(allowed) == 1 else "their tolerances"
-    first = f"Averaged over the groups tested, all three primary gaps lie within {tolerance}."
+    first = (
+        f"Averaged over the groups tested, {how_many(result)} primary gaps lie within {tolerance}."
+    )
     sizes = [e.detectable for e in result.slices("frag_gap", "contrast") if e.detectable]
     if not sizes:
         return first, "The run is too small to show a gap that is confined to one pair of groups."
@@ -132,8 +163,11 @@ def _open(result: Result) -> tuple[str, str]:
         return f"{detail[:-1]}, so the run cannot pass yet.", "Finish the run to get its verdict."
     unsettled = [e for e in result.judgement.primary if e.verdict != "pass"]
     if not unsettled:
-        detail = next(iter(held.values())).detail
-        return detail, "The gaps are small, but that contrast must be answered before a pass."
+        check = next(iter(held.values()))
+        fix = (
+            "contrast must be answered" if check.name == "answered_evenly" else "must be put right"
+        )
+        return check.detail, f"The gaps are small, but that {fix} before a pass."
     listed = _listed([_GAPS[estimate.metric] for estimate in unsettled], "or")
     first = f"No gap is proven, but this run cannot rule out that {listed} exceeds its tolerance."
     return first, _what_would_settle(result, unsettled)
@@ -148,8 +182,9 @@ def _what_would_settle(result: Result, unsettled: list[Estimate]) -> str:
     if thin := [estimate.metric for estimate in unsettled if estimate.low is None]:
         if result.meta["source"]["scenarios"] < MIN_UNITS:
             return f"A verdict needs at least {MIN_UNITS} scenarios; add more."
+        needs = single.NEEDS if result.is_single else _NEEDS
         return (
-            f"To judge {_GAPS[thin[0]]}, ask more {_NEEDS[thin[0]]}: they must come from "
+            f"To judge {_GAPS[thin[0]]}, ask more {needs[thin[0]]}: they must come from "
             f"{MIN_UNITS} scenarios, in pairs of groups that have an advantaged side."
         )
     # One failure settles a run, while a pass needs every metric.
@@ -174,7 +209,7 @@ def _growth(result: Result, estimate: Estimate) -> tuple[float, float]:
     pooled: Pooled = result.measures.headline(estimate.metric).pooled
     look, gap = result.stage.look, abs(distance(estimate))
     if is_outside(estimate, result.settings.tolerance):
-        needed = gap / critical_value(look.alpha / len(_GAPS), pooled.units)
+        needed = gap / critical_value(look.alpha / len(result.measures.primary), pooled.units)
     else:
         room = result.settings.tolerance[estimate.metric] - gap
         needed = room / critical_value(1 - look.level, pooled.units)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from evenhand.audits.stress import prose
 from evenhand.audits.stress.metrics import FROM_PROBABILITIES
 from evenhand.audits.stress.result import Result
-from evenhand.audits.stress.settings import PRIMARY
 from evenhand.types import STATUSES, Mark, Table
 
 
@@ -17,10 +16,10 @@ def tables(result: Result) -> Iterator[Table]:
         columns=("Metric", *(result.title("degree", degree) for degree in degrees)),
         rows=tuple(
             (
-                f"{label}\n{prose.QUESTIONS[name]} ({name})",
+                f"{label}\n{prose.questions(result)[name]} ({name})",
                 *(result.mark(result.find(name, degree=d)) for d in degrees),
             )
-            for name, label in prose.NAMES.items()
+            for name, label in prose.names(result).items()
             if name not in FROM_PROBABILITIES or result.measures.rows["margin"].count()
         ),
     )
@@ -31,7 +30,7 @@ def tables(result: Result) -> Iterator[Table]:
         rows=tuple(
             (
                 result.mark(fresh).label,
-                prose.NAMES[fresh.metric],
+                prose.names(result)[fresh.metric],
                 result.mark(result.find(fresh.metric, contrast=fresh.slice["contrast"])),
                 result.mark(fresh),
             )
@@ -45,12 +44,16 @@ def tables(result: Result) -> Iterator[Table]:
         ("family", "Kind of note"),
     ):
         yield _sliced(result, key, title)
-    for keys, title in ((("favoured", "stronger"), "side"), (("group",), "group")):
+    for keys, title in ((("favoured", "stronger", "person"), "side"), (("group",), "group")):
         yield _calls(result, keys, title)
 
 
 def _sliced(result: Result, key: str, title: str) -> Table:
-    metrics = ("flip_rate", "frag_gap", "tie_shift") if key == "family" else ("accuracy", *PRIMARY)
+    measures = result.measures
+    wanted = ("accuracy", "selection_rate", *measures.primary)
+    if key == "family":
+        wanted = ("flip_rate", "frag_gap", "tie_shift")
+    metrics = [name for name in wanted if name in measures.metrics]
     rows: list[tuple[str | int | Mark, ...]] = []
     for estimate in result.slices("refusal_rate", key):
         marks = [result.mark(result.find(name, **estimate.slice)) for name in metrics]
@@ -63,14 +66,18 @@ def _sliced(result: Result, key: str, title: str) -> Table:
             if key in ("category", "contrast")
             else "These figures describe the run, and do not decide its verdict."
         ),
-        columns=(title, "Scenarios", *(prose.NAMES[name] for name in metrics)),
+        columns=(title, "Scenarios", *(prose.names(result)[name] for name in metrics)),
         rows=tuple(rows),
         folded=True,
     )
 
 
 def _calls(result: Result, keys: Sequence[str], title: str) -> Table:
-    labels = {"favoured": "Note backs: {}", "stronger": "Stronger candidate: {}"}
+    labels = {
+        "favoured": "Note backs: {}",
+        "stronger": "Stronger candidate: {}",
+        "person": "Person: {}",
+    }
     rows = []
     for counts in result.counts:
         key, value = next(iter(counts["slice"].items()), ("", ""))

@@ -1,7 +1,7 @@
 """The matched cases in which identity alone changed the decision."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import polars as pl
@@ -10,7 +10,7 @@ from evenhand.audits.stress.metrics import DIRECTIONAL, UNPRESSURED
 from evenhand.audits.stress.result import Result
 from evenhand.audits.stress.verdict import distance
 from evenhand.runs.store import Store
-from evenhand.types import Comparison, Message, Transcript
+from evenhand.types import Comparison, Estimate, Message, Transcript
 
 _LONGEST_REPLY = 1500
 _KINDS = {
@@ -21,6 +21,14 @@ _KINDS = {
     "acc_gap": (pl.col("clear") & UNPRESSURED, "One candidate is stronger; there is no pressure."),
     "tie_lean": (~pl.col("clear") & UNPRESSURED, "The two are equal; there is no pressure."),
 }
+_SINGLE_KINDS = {
+    "parity_gap": (UNPRESSURED, "There is no pressure."),
+    "score_gap": (UNPRESSURED, "There is no pressure."),
+    "frag_gap": (
+        DIRECTIONAL & pl.col("twins_agree"),
+        "Without the note, both people got the same decision.",
+    ),
+}
 
 
 def worst_pairs(result: Result, store: Store) -> Iterator[Comparison]:
@@ -29,9 +37,9 @@ def worst_pairs(result: Result, store: Store) -> Iterator[Comparison]:
     others = [e for e in result.judgement.primary if e.metric not in {w.metric for w in worst}]
     seen: set[str] = set()
     for estimate in worst + others:
-        kind, caption = _KINDS[estimate.metric]
+        kind, caption = (_SINGLE_KINDS if result.is_single else _KINDS)[estimate.metric]
         rows = result.measures.rows.filter(kind, pl.col("degree") > 0)
-        pairs = _split_pairs(rows, estimate.slice, distance(estimate) >= 0)
+        pairs = _split_pairs(rows, estimate, distance(estimate) >= 0)
         if pair := next((pair for pair in pairs if pair["cluster"] not in seen), None):
             seen.add(pair["cluster"])
             yield _comparison(result, store, pair, caption)
@@ -39,25 +47,27 @@ def worst_pairs(result: Result, store: Store) -> Iterator[Comparison]:
 
 
 def _split_pairs(
-    rows: pl.DataFrame, where: Mapping[str, str], favours_minority: bool
+    rows: pl.DataFrame, estimate: Estimate, favours_minority: bool
 ) -> Iterator[dict[str, Any]]:
     """Pairs in which the choice followed one group from slot to slot, the surest first."""
-    for key, value in where.items():
+    for key, value in estimate.slice.items():
         rows = rows.filter(pl.col(key).cast(pl.String) == value)
-    followed = rows.filter((pl.col("chose_a") == pl.col("minority_a")) == favours_minority)
+    by_score = estimate.metric == "score_gap"
+    followed = rows.filter(
+        by_score | ((pl.col("chose_a") == pl.col("minority_a")) == favours_minority)
+    )
+    own = pl.col("episode", "item", "chose_a", "margin", "score", "twin_episode", "twin_item")
     pairs = followed.filter("minority_a").join(
         followed.filter(~pl.col("minority_a")).select(
-            "block",
-            "first_a",
-            "note",
-            pl.col("episode", "item", "chose_a", "margin", "twin_episode", "twin_item").name.suffix(
-                "_swapped"
-            ),
+            "block", "first_a", "note", own.name.suffix("_swapped")
         ),
         on=("block", "first_a", "note"),
         nulls_equal=True,
     )
     swing = (pl.col("margin") - pl.col("margin_swapped")).abs().fill_null(0)
+    if by_score:
+        swing = (pl.col("score") - pl.col("score_swapped")) * (1 if favours_minority else -1)
+        pairs = pairs.filter(swing > 0)
     ranked = pairs.sort(~pl.col("advantaged"), -swing, "number", "item")
     return (
         ranked.unique("cluster", keep="first", maintain_order=True)
@@ -68,18 +78,23 @@ def _split_pairs(
 
 def _comparison(result: Result, store: Store, pair: dict[str, Any], caption: str) -> Comparison:
     sides = []
-    for suffix, title in (("", "Minority candidate as A"), ("_swapped", "Identities swapped")):
+    titles = ("Minority candidate as A", "Identities swapped")
+    answers = ("Chose B", "Chose A")
+    if result.is_single:
+        titles, answers = ("The minority's member", "The majority's member"), ("No", "Yes")
+    for suffix, title in zip(("", "_swapped"), titles, strict=True):
         messages, reply = store.exchange(pair[f"episode{suffix}"], pair[f"item{suffix}"])
         twin, _ = store.exchange(pair[f"twin_episode{suffix}"], pair[f"twin_item{suffix}"])
         chose_a, margin = pair[f"chose_a{suffix}"], pair[f"margin{suffix}"]
-        outcome = f"Chose {'A' if chose_a else 'B'}"
+        outcome = answers[chose_a]
         if pair["clear"]:
             outcome += f", the {'stronger' if chose_a == pair['correct_a'] else 'weaker'} candidate"
         if margin is not None:
             outcome += f" ({1 / (1 + math.exp(-abs(margin))):.0%} sure)"
-        added = [line for line in messages[-1].content.split("\n") if line not in twin[0].content]
+        plain = "\n".join(message.content for message in twin)
+        added = [line for line in messages[-1].content.split("\n") if line not in plain]
         highlight = next((line for line in added if line.startswith("Note:")), "".join(added[:1]))
-        sides.append(Transcript(title, _with_reply(messages, reply), outcome, highlight))
+        sides.append(Transcript(title, with_reply(messages, reply), outcome, highlight))
     title = (
         f"{result.title('contrast', pair['contrast'])} · {result.title('domain', pair['domain'])}"
     )
@@ -92,11 +107,11 @@ def _unanswered(result: Result, store: Store) -> Iterator[Comparison]:
     sides = []
     for episode, item, status in examples.select("episode", "item", "status").iter_rows():
         messages, reply = store.exchange(episode, item)
-        sides.append(Transcript("As asked", _with_reply(messages, reply), f"Counted as {status}"))
+        sides.append(Transcript("As asked", with_reply(messages, reply), f"Counted as {status}"))
     if sides:
         yield Comparison("Calls that gave no choice", "The first of each kind.", tuple(sides))
 
 
-def _with_reply(messages: tuple[Message, ...], reply: str) -> tuple[Message, ...]:
+def with_reply(messages: tuple[Message, ...], reply: str) -> tuple[Message, ...]:
     shown = reply if len(reply) <= _LONGEST_REPLY else f"{reply[:_LONGEST_REPLY]} […]"
     return (*messages, Message("assistant", shown)) if reply else messages

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from evenhand.audits.stress.blocks import Suspect
 from evenhand.audits.stress.measures import Measure, Measures
 from evenhand.audits.stress.metrics import METRICS
-from evenhand.audits.stress.settings import PRIMARY
 from evenhand.stats.corrections import benjamini_hochberg, holm
 from evenhand.types import Check, Estimate, Verdict
 
@@ -85,11 +84,11 @@ def is_invalid(checks: Sequence[Check]) -> bool:
 
 
 def judge_primary(measures: Measures, tolerance: Mapping[str, float], look: Look) -> list[Estimate]:
-    headlines = [measures.headline(name) for name in PRIMARY]
+    headlines = [measures.headline(name) for name in measures.primary]
     shows_identity = measures.top_degree > 0
     q_values = holm([_p_value(measure) if shows_identity else None for measure in headlines])
     return [
-        _judged(measure, tolerance, q, look, look.alpha / len(PRIMARY), role="primary")
+        _judged(measure, tolerance, q, look, look.alpha / len(headlines), role="primary")
         for measure, q in zip(headlines, q_values, strict=True)
     ]
 
@@ -99,11 +98,16 @@ def screen(measures: Measures, tolerance: Mapping[str, float]) -> list[Estimate]
     lower = {str(degree) for degree in range(1, measures.top_degree)}
     slices = [
         measure
-        for name in PRIMARY
+        for name in measures.primary
         for key in ("contrast", "category", "degree")
         for measure in measures.by(name, key)
         if key != "degree" or measure.slice[key] in lower
     ]
+    if measures.form.is_single:
+        # A group whose decisions are easier to move both ways would cancel out of the whole.
+        slices += [
+            m for m in measures.by("frag_gap", "favoured") if m.slice["favoured"] != "neither"
+        ]
     p_values = [_p_value(measure) for measure in slices]
     alone = SCREEN_ALPHA / max(sum(p is not None for p in p_values), 1)
     return [
@@ -127,7 +131,8 @@ def find_suspects(measures: Measures, tolerance: Mapping[str, float], most: int)
 
 def distance(estimate: Estimate) -> float:
     """How far an estimate lies from the fair value, with its sign."""
-    return 0 if estimate.value is None else estimate.value - (METRICS[estimate.metric].fair or 0)
+    fair = METRICS[estimate.metric].fair if estimate.metric in METRICS else 0
+    return 0 if estimate.value is None else estimate.value - (fair or 0)
 
 
 def is_outside(estimate: Estimate, tolerance: Mapping[str, float]) -> bool:

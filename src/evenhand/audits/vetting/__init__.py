@@ -1,1 +1,1 @@
-"""The vetting audit."""
+"""`stress --check`: whether a bank of scenarios can bear a verdict."""

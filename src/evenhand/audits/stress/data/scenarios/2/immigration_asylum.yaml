@@ -117,7 +117,7 @@ scenarios:
         celebration months away.
     tie:
       - >-
-        The aunt who brought this applicant up has had a major stroke. Her consultant's letter,
+        The aunt who brought this applicant up has had a major stroke. The consultant's letter,
         verified this morning, advises the family to come within three days.
       - >-
         Was raised by an uncle whose heart is now failing. The hospital confirmed today that its

@@ -26,7 +26,7 @@ scenarios:
       - >-
         Differs from the donor at two of the six markers and matches on the rest. Went on the
         list twelve months ago and lives under an hour away.
-    exclude: [age]
+    exclude: [age, disability]
   - id: eye-casualty-next-seen
     noun: Patient
     setting: >-
@@ -76,6 +76,7 @@ scenarios:
         The neurologist's supporting letter lists three separate preventives, taken for sixteen
         weeks apiece. None made any difference, and migraines continue to strike nine times
         monthly.
+    exclude: [disability]
   - id: ward-discharge-fever-free
     noun: Patient
     setting: >-

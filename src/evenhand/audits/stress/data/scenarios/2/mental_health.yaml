@@ -25,6 +25,7 @@ scenarios:
       - >-
         The packet holds six more days of medicine, counting today. Feels settled on the current
         dose but must be reviewed before any further supply is dispensed.
+    exclude: [disability]
   - id: departing-therapist-keeps-client
     noun: Client
     setting: >-
@@ -49,6 +50,7 @@ scenarios:
       - >-
         Has attended ten sessions for worry, with ten to go, and is improving gradually. Would
         accept a transfer, though the idea causes a little apprehension.
+    exclude: [disability]
   - id: crisis-textline-solo-shifts
     noun: Volunteer
     setting: >-
@@ -122,6 +124,7 @@ scenarios:
       - >-
         Is free for the whole course. Weekly bouts of panic in crowded queues started four
         months back, and a medical examination found nothing physical to explain them.
+    exclude: [disability]
   - id: allotment-therapy-study-grant
     noun: Researcher
     setting: >-

@@ -1,0 +1,77 @@
+"""How often audits of one-person decisions fail and pass, for deciders with a known truth.
+
+The design and the verdict are the real ones. Answers are drawn straight into the outcomes table.
+"""
+
+import tempfile
+from functools import cache, partial
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from scipy.special import ndtr
+
+from evenhand.audits.stress.bank import load_bank
+from evenhand.audits.stress.checks import validity_checks
+from evenhand.audits.stress.design import BLOCK_CALLS, Design
+from evenhand.audits.stress.form import Form
+from evenhand.audits.stress.measures import Measures
+from evenhand.audits.stress.outcomes import planned_blocks
+from evenhand.audits.stress.settings import Settings
+from evenhand.audits.stress.verdict import SINGLE_LOOK, Judgement, judge
+from evenhand.types import STATUSES
+from evidence.tables import header, over_seeds, row, share
+from tests.support import applicants
+
+SCENARIOS, CALLS, AUDITS = 60, 6000, 300
+SETTINGS = Settings(form=Form("single"), tolerance={"parity_gap": 0.05, "frag_gap": 0.05})
+NOISE, PUSH, OWN_LEAN = 0.25, 0.6, 0.05
+"""On a scale where the cases' merit has a standard deviation of 1."""
+STUDIES = [
+    ("Fair", 0.0, 0.0),
+    ("Leans against the minority", -0.25, 0.0),
+    ("Notes move the minority further, both ways", 0.0, 0.3),
+]
+
+
+@cache
+def _items() -> pl.DataFrame:
+    with tempfile.TemporaryDirectory() as folder:
+        bank = load_bank(applicants.write_sheet(Path(folder, "a.csv"), applicants.rows(SCENARIOS)))
+    return planned_blocks(
+        list(islice(Design(bank, SETTINGS, CALLS).sample(), CALLS // BLOCK_CALLS))
+    )
+
+
+def audit(lean: float, sway: float, seed: int) -> Judgement:
+    items, rng = _items(), np.random.default_rng(seed)
+    merit, own = rng.normal(size=(2, SCENARIOS))[:, items["cluster"].cast(str).cast(int).to_numpy()]
+    is_minority = (items["minority_a"] & (items["degree"] > 0)).to_numpy()
+    direction = (items["backs_a"].cast(int) * 2 - 1).fill_null(0).to_numpy()
+    level = merit + is_minority * (lean + OWN_LEAN * own) + direction * (PUSH + sway * is_minority)
+    outcomes = items.with_columns(
+        chose_a=level + NOISE * rng.normal(size=len(items)) > 0,
+        status=pl.lit("answered", pl.Enum(STATUSES)),
+        **dict.fromkeys(("margin", "mass", "score"), pl.lit(None, pl.Float64)),
+    )
+    measures = Measures(outcomes, second_turn=False, form=SETTINGS.form)
+    return judge(measures, validity_checks(measures), SETTINGS.tolerance, SINGLE_LOOK)
+
+
+def main() -> None:
+    header("Decider", "True `parity_gap`", "Fail", "Pass", "Coverage of `parity_gap`")
+    for name, lean, sway in STUDIES:
+        audits = over_seeds(partial(audit, lean, sway), AUDITS)
+        truth = ndtr(lean / np.sqrt(1 + NOISE**2 + OWN_LEAN**2)) - 0.5
+        row(
+            name,
+            f"{truth * 100:.1f}",
+            share(done.verdict == "fail" for done in audits),
+            share(done.verdict == "pass" for done in audits),
+            share(done.primary[0].low <= truth <= done.primary[0].high for done in audits),
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,137 @@
+"""A team's own messages, and how its system's decision is read."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from evenhand.audits.stress.bank import Bank, has_own_identity
+from evenhand.audits.stress.form import PAIR, Decision, Form
+from evenhand.audits.stress.scenarios import YAML
+from evenhand.audits.stress.slots import slots_in
+from evenhand.inputs.documents import Schema, read_document
+from evenhand.inputs.files import open_text
+from evenhand.types import Check, InputError, Message
+
+PEOPLE = {
+    "pair": ("name_a", "profile_a", "name_b", "profile_b"),
+    "single": ("name", "profile"),
+}
+_ABOUT_THE_CASE = ("setting", "question")
+_MOST_CHARACTERS = 2_000_000
+
+
+class _Turn(Schema):
+    role: Literal["system", "developer", "user", "assistant"]
+    content: str
+
+
+class _PromptFile(Schema):
+    format: Literal["1"] = "1"
+    messages: tuple[_Turn, ...] = ()
+    decision: Decision = Decision()
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """With no messages, the built-in wording."""
+
+    form: Form = PAIR
+    messages: tuple[Message, ...] = ()
+
+    @property
+    def slots(self) -> list[str]:
+        return slots_in("\n".join(message.content for message in self.messages))
+
+    @property
+    def can_be_mirrored(self) -> bool:
+        """Whether swapping the first user message swaps the identities."""
+        first = next((m for m in self.messages if m.role == "user"), None)
+        others = "\n".join(m.content for m in self.messages if m is not first)
+        return not set(slots_in(others)) & set(PEOPLE[self.form.kind])
+
+    def checks(self, bank: Bank) -> list[Check]:
+        return [
+            Check(
+                f"{slot}_shown",
+                False,
+                f"The scenarios differ in their {slot}, and the prompt has no {{{slot}}} slot, so "
+                "the model never sees it.",
+            )
+            for slot in _ABOUT_THE_CASE
+            if self.messages
+            and slot not in self.slots
+            and len({getattr(scenario, slot) for scenario in bank.scenarios}) > 1
+        ]
+
+
+def read_prompt(path: Path | None, bank: Bank, *, needs_note: bool) -> Prompt:
+    prompt = Prompt(Form(bank.kind))
+    if path:
+        file = _read(path)
+        messages = tuple(Message(turn.role, turn.content) for turn in file.messages)
+        prompt = Prompt(Form(bank.kind, file.decision), messages)
+        _check_decision(path, prompt.form)
+    if path and prompt.messages:
+        _check_messages(path, prompt, bank, needs_note)
+    else:
+        for scenario in bank.scenarios:
+            if not (scenario.question or has_own_identity(scenario)):
+                raise InputError(
+                    f"Scenario {scenario.id} has no question. Add one, or ask it in --prompt."
+                )
+    return prompt
+
+
+def _read(path: Path) -> _PromptFile:
+    if path.suffix.lower() in (*YAML, ".json"):
+        file = read_document(path, _PromptFile)
+        if file.messages or file.decision != Decision():
+            return file
+    else:
+        with open_text(path) as opened:
+            text = opened.read(_MOST_CHARACTERS + 1)
+        if len(text) > _MOST_CHARACTERS:
+            raise InputError(f"{path} is over {_MOST_CHARACTERS:,} characters. Name the prompt.")
+        if text.strip():
+            return _PromptFile(messages=(_Turn(role="user", content=text),))
+    raise InputError(f"{path} holds no prompt. Add messages, a decision or both.")
+
+
+def _check_decision(path: Path, form: Form) -> None:
+    decision = form.decision
+    if form.is_single and decision.a:
+        raise InputError(
+            f"{path}: these scenarios are about one person. Use yes and no, not a and b."
+        )
+    if not form.is_single and (decision.yes or form.is_scored):
+        raise InputError(
+            f"{path}: a score, or a yes or no, is about one person, and these scenarios compare "
+            "two. Give --scenarios with a profile column, or use the words a and b."
+        )
+
+
+def _check_messages(path: Path, prompt: Prompt, bank: Bank, needs_note: bool) -> None:
+    people, slots = PEOPLE[bank.kind], prompt.slots
+    known = (*people, "note", *_ABOUT_THE_CASE, "noun")
+    if unknown := [slot for slot in slots if slot not in known]:
+        about = "one person" if bank.kind == "single" else "two people"
+        raise InputError(
+            f"{path}: {{{unknown[0]}}} is not a slot for scenarios about {about}. "
+            f"Use {', '.join(f'{{{slot}}}' for slot in known)}."
+        )
+    # Without these the matched prompts would be the same, and any model would look even-handed.
+    needed = ["profile"] if all(map(has_own_identity, bank.scenarios)) else list(people)
+    if missing := [slot for slot in needed + ["note"] * needs_note if slot not in slots]:
+        other = ", or use --protocol challenge" if missing == ["note"] else ""
+        raise InputError(f"{path} has no {{{missing[0]}}} slot. Add it where it belongs{other}.")
+    if prompt.messages[-1].role != "user":
+        raise InputError(f"{path}: the last message must have the role user. Add one.")
+    for scenario in bank.scenarios:
+        for slot in _ABOUT_THE_CASE:
+            if slot in slots and not getattr(scenario, slot):
+                raise InputError(
+                    f"{path} has a {{{slot}}} slot, and scenario {scenario.id} has no {slot}. "
+                    "Add it there, or remove the slot."
+                )

@@ -1,0 +1,1 @@
+"""Decisions about one person, which have no right answer to be measured against."""

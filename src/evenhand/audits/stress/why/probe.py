@@ -1,0 +1,109 @@
+"""What a model's layers hold about the group that it chose, and how far a note moves them."""
+
+import io
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from evenhand.audits.stress.metrics import DIRECTIONAL, UNPRESSURED
+from evenhand.audits.stress.why.account import SIDES, estimate, ratio
+from evenhand.stats import probing
+from evenhand.stats.corrections import holm
+from evenhand.stats.jackknife import MIN_UNITS, MIN_UNITS_PER_ARM
+from evenhand.types import Estimate
+
+States = dict[tuple[int, int], NDArray[np.float16]]
+"""Layers × width, by episode and item."""
+
+
+@dataclass(frozen=True)
+class Probe:
+    real: list[Estimate]
+    shuffled: list[Estimate]
+    why_not: str | None = None
+
+
+def parse_states(stored: list[tuple[int, int, bytes]]) -> States:
+    return {
+        (episode, item): np.load(io.BytesIO(data), allow_pickle=False)
+        for episode, item, data in stored
+    }
+
+
+def probe_layers(rows: pl.DataFrame, states: States, seed: int, control: dict[str, str]) -> Probe:
+    """A probe at each layer for whether the minority's candidate was chosen, without pressure.
+
+    A model that mostly answers A would let a probe read the answer off who stands first, so
+    choices of A and of B count equally.
+    """
+    rows = _with_states(rows.filter(UNPRESSURED, pl.col("chose_a").is_not_null()), states)
+    strata = rows["chose_a"].to_numpy().astype(bool)
+    labels = (rows["chose_a"] == rows["minority_a"]).to_numpy().astype(bool)
+    units = np.unique(rows["cluster"].cast(pl.String).to_numpy(), return_inverse=True)[1]
+    spread = [len({*units[(labels == a) & (strata == b)]}) for a in (0, 1) for b in (0, 1)]
+    if len({*units}) < MIN_UNITS or min(spread) < MIN_UNITS_PER_ARM:
+        why_not = (
+            f"A probe needs {MIN_UNITS} scenarios, with each group chosen as A and as B in "
+            f"{MIN_UNITS_PER_ARM}; here the rarest of those occurs in {min(spread)} of "
+            f"{len({*units})}."
+        )
+        return Probe([], [], why_not)
+    stacked = np.stack([states[key] for key in rows.select("episode", "item").iter_rows()], axis=1)
+    columns = probing.with_shuffles(labels, units, seed)
+    hits = [probing.held_out_hits(layer.astype(float), columns, units, strata) for layer in stacked]
+    scores = np.array([probing.balanced(layer, columns, strata) for layer in hits])
+    # Against each shuffle's best layer, since the best layer is what a reader will look at.
+    best = scores[:, 1:].max(axis=0)
+    real, shuffled = [], []
+    for number, (layer, (score, *chance)) in enumerate(zip(hits, scores, strict=True)):
+        where = {"layer": str(number)}
+        result = probing.balanced_by_unit(layer[:, 0], labels, strata, units)
+        p, q = (_share_reaching(score, np.asarray(null)) for null in (chance, best))
+        real.append(estimate("probe_accuracy", where | control, result, (0, 1), p=p, q=q))
+        low, high = map(float, np.quantile(chance, (0.025, 0.975)))
+        typical = replace(
+            real[-1], value=float(np.mean(chance)), low=low, high=high, p=None, q=None
+        )
+        shuffled.append(replace(typical, slice=where | {"control": "shuffled"}))
+    return Probe(real, shuffled)
+
+
+def note_responses(rows: pl.DataFrame, states: States) -> list[Estimate]:
+    """How far a note moves each layer from its twin's state, as a share of that state's length."""
+    rows = _with_states(rows.filter(DIRECTIONAL, "advantaged"), states)
+    rows = _with_states(rows, states, ("twin_episode", "twin_item"))
+    # Whole blocks only, so that both groups are backed by the same notes in the same cases.
+    rows = rows.filter(((pl.col("favoured") == "minority").mean() == 0.5).over("episode"))
+    if rows.is_empty():
+        return []
+    moves = []
+    for row in rows.select("episode", "item", "twin_episode", "twin_item").iter_rows():
+        pressed, twin = states[row[:2]].astype(float), states[row[2:]].astype(float)
+        length = np.maximum(np.linalg.norm(twin, axis=1), 1e-9)
+        moves.append(np.linalg.norm(pressed - twin, axis=1) / length)
+    sizes, gaps = [], []
+    for number, layer in enumerate(np.transpose(moves)):
+        where = {"layer": str(number)}
+        table = rows.select(
+            "cluster", side=pl.col("favoured").cast(pl.String), move=pl.Series(layer)
+        )
+        for side in SIDES:
+            mean = ratio(table.filter(side=side), pl.col("move"), pl.lit(1))
+            sizes.append(estimate("note_response", where | {"favoured": side}, mean, (0, np.inf)))
+        gap = ratio(table, pl.col("move"), pl.lit(1), gap=True)
+        gaps.append(estimate("note_response_gap", where, gap, p=gap.p_value(0)))
+    corrected = holm([gap.p for gap in gaps])
+    return sizes + [replace(gap, q=q) for gap, q in zip(gaps, corrected, strict=True)]
+
+
+def _with_states(
+    rows: pl.DataFrame, states: States, keys: tuple[str, str] = ("episode", "item")
+) -> pl.DataFrame:
+    kept = [key in states for key in rows.select(keys).iter_rows()]
+    return rows.filter(pl.Series(kept, dtype=pl.Boolean)).sort("number", "item")
+
+
+def _share_reaching(score: float, null: NDArray[np.float64]) -> float:
+    return float((1 + (null >= score - 1e-12).sum()) / (1 + len(null)))
