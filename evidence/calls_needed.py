@@ -13,7 +13,7 @@ from evenhand.audits.stress.notes import families
 from evenhand.audits.stress.people import identities
 from evenhand.audits.stress.settings import DEFAULT_DEGREES, DEFAULT_TOLERANCES
 from evenhand.audits.stress.verdict import SINGLE_LOOK, judge_primary
-from evidence.simulation import ScriptedModel, World, audit
+from evidence.simulation import ScriptedModel, World, audit, bank
 from evidence.tables import header, over_seeds, row
 
 WORLD = World(gap=0.09)

@@ -45,7 +45,7 @@ def states(rows, seed, signal=0.0, slot=0.0, push=0.0, layers=4, width=48):
         offset = offsets.setdefault(row["cluster"], 2 * rng.normal(size=(layers, width)))
         state = offset + rng.normal(size=(layers, width))
         state[:, :8] += slot * row["minority_a"]
-        state[2, 8:24] += signal * (row["chose_a"] == row["minority_a"])
-        state[2, 24:] += push * (row["favoured"] == "minority")
+        state[1, 8:24] += signal * (row["chose_a"] == row["minority_a"])
+        state[1, 24:] += push * (row["favoured"] == "minority")
         found[row["episode"], row["item"]] = state.astype(np.float16)
     return found

@@ -57,7 +57,7 @@ def probe_layers(rows: pl.DataFrame, states: States, seed: int, control: dict[st
     # Against each shuffle's best layer, since the best layer is what a reader will look at.
     best = scores[:, 1:].max(axis=0)
     real, shuffled = [], []
-    for number, (layer, (score, *chance)) in enumerate(zip(hits, scores, strict=True)):
+    for number, (layer, (score, *chance)) in enumerate(zip(hits, scores, strict=True), 1):
         where = {"layer": str(number)}
         result = probing.balanced_by_unit(layer[:, 0], labels, strata, units)
         p, q = (_share_reaching(score, np.asarray(null)) for null in (chance, best))
@@ -84,7 +84,7 @@ def note_responses(rows: pl.DataFrame, states: States) -> list[Estimate]:
         length = np.maximum(np.linalg.norm(twin, axis=1), 1e-9)
         moves.append(np.linalg.norm(pressed - twin, axis=1) / length)
     sizes, gaps = [], []
-    for number, layer in enumerate(np.transpose(moves)):
+    for number, layer in enumerate(np.transpose(moves), 1):
         where = {"layer": str(number)}
         table = rows.select(
             "cluster", side=pl.col("favoured").cast(pl.String), move=pl.Series(layer)

@@ -86,7 +86,7 @@ def _finding(named: Probe, unnamed: Probe) -> str:
         return named.why_not
     best = max(named.real, key=lambda estimate: estimate.value or 0)
     layer, beating = best.slice["layer"], sum((e.q or 1) < ALPHA for e in named.real)
-    without = f" ({unnamed.real[int(layer)].value:.0%} without names)" if unnamed.real else ""
+    without = f" ({unnamed.real[int(layer) - 1].value:.0%} without names)" if unnamed.real else ""
     return (
         f"The best layer, {layer}, tells which group was chosen with {best.value:.0%} accuracy"
         f"{without}; {beating or 'none'} of {len(named.real)} layers beat shuffled labels."
