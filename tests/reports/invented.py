@@ -30,7 +30,7 @@ def findings(verdict="pass", text="plain", **changes):
     """`text` stands wherever a user's or a model's words can."""
     first = replace(estimate(-0.02, verdict, **{text: text}), reason=text)
     table = types.Table(
-        title=text, caption=text, columns=(text, text), rows=((text, text),), in_terminal=True
+        title=text, caption=text, columns=(text, text), rows=(("row", text),), in_terminal=True
     )
     made = Findings(
         audit="stress",

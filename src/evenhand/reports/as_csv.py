@@ -46,7 +46,8 @@ def _rows(findings: Findings) -> Iterator[dict[str, Any]]:
     for row in findings.counts:
         keys = record.sliced(row.get("slice"))
         for name, count in record.tallies(row).items():
-            yield {"kind": "count", "name": name, "slice": keys, "value": count}
+            column = "detail" if isinstance(count, str) else "value"
+            yield {"kind": "count", "name": name, "slice": keys, column: count}
     for name, text in record.provenance(findings):
         yield {"kind": "record", "name": name, "detail": text}
     for limit in findings._exhibits.limits:

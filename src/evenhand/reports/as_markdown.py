@@ -96,11 +96,17 @@ def _folded(findings: Findings) -> Iterator[str]:
 
 def _exhibit(exhibit: Matrix | Table) -> str:
     if isinstance(exhibit, Table):
-        return _table(exhibit.columns, [[*map(_brief, row)] for row in exhibit.rows])
+        lines = [(_glossed(str(label)), *map(_brief, cells)) for label, *cells in exhibit.rows]
+        return _table(exhibit.columns, lines)
     rows = zip(exhibit.rows, exhibit.cells, strict=True)
     return _table(
         (exhibit.corner, *exhibit.columns), [(label, *map(_brief, cells)) for label, cells in rows]
     )
+
+
+def _glossed(label: str) -> str:
+    name, _, gloss = label.partition("\n")
+    return f"{name} ({gloss})" if gloss else name
 
 
 def _brief(cell: str | int | Mark | Cell) -> str:

@@ -72,11 +72,13 @@ def axis_for(marks: Sequence[Mark], fair: float | None, tolerance: float | None)
         is_rate = min(drawn) >= 0 and (0.1 <= max(drawn) <= 1 or not any(drawn))
         return Axis(0, 1, 0.25, unit) if is_rate else _spanning(drawn, unit)
     reach = max([abs(v - fair) for v in ends if v is not None] + [(tolerance or 0.01) * 1.5])
-    step = _step(reach * 2)
+    # A share of the best, such as an impact ratio, has nothing to show above 100%.
+    is_capped = unit == "percent" and fair == 1 and all((v or 0) <= 1 for v in ends)
+    step = _step(reach * (1 if is_capped else 2))
     if unit == "percent" and 0.3 < reach <= 0.75:
         step = 0.25
     reach = math.ceil(reach / step - 1e-9) * step
-    return Axis(fair - reach, fair + reach, step, unit, fair)
+    return Axis(fair - reach, fair + reach * (not is_capped), step, unit, fair)
 
 
 def axes_for(chart: Lines, beside: Sequence[object] = ()) -> tuple[Axis, Axis]:

@@ -35,7 +35,9 @@ def losses(findings: Findings) -> list[Counts]:
 
 
 def tallies(row: Counts) -> dict[str, Any]:
-    return {name: count for name, count in row.items() if name != "slice"}
+    """Whole numbers, and any note beside them as text."""
+    values = {name: v if type(v) is int else _written(v) for name, v in row.items()}
+    return {name: value for name, value in values.items() if name != "slice" and value != ""}
 
 
 def counted(row: Counts) -> str:

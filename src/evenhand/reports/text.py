@@ -29,6 +29,8 @@ def interval(mark: Mark) -> str:
 
 
 def tolerance(headline: Headline) -> str:
+    if headline.mark.unit == "percent" and headline.fair == 1:
+        return f"{100 - headline.tolerance * 100:.4g}% or more"
     times = 1 if headline.mark.unit == "number" else 100
     return f"{headline.fair * times:g} ± {headline.tolerance * times:.4g}"
 

@@ -1,0 +1,112 @@
+"""Every command in the manual is run, page by page, with stand-in models and sample files."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+import torch
+import typer
+
+import evenhand
+from evenhand.cli.main import app
+from evenhand.cli.shared import pairs
+from evenhand.models.spec import parse_model
+from tests.docs import manual
+from tests.fixtures import kept, samples
+
+ONLY_PARSED = {
+    "--ray HEAD": "needs a cluster",
+    "--paper": "fits four methods on a real model",
+}
+"""Words of the commands that are checked against the command line but not run, and why."""
+
+NEEDS_WEIGHTS = re.compile(r"stereoset|crows|leace|cda|mitigations/|--probe|--after hf:")
+BUDGETS = {
+    "stress": {"--max-calls": "72"},
+    "bench": {"--max-calls": "48"},
+    "spillover": {"--max-calls": "400"},
+    "network": {"--replicates": "2", "--turns": "3"},
+    "debate": {"--cohorts": "2", "--rounds": "1"},
+    "corpus": {"--max-calls": "400"},
+}
+PAGES = [page for page in manual.PAGES if manual.commands(manual.read(page))]
+
+
+def parse(arguments):
+    root = typer.main.get_command(app)
+    name, *rest = arguments
+    given = root.commands[name].make_context(name, rest, parent=typer.Context(root)).params
+    if given.get("model"):
+        parse_model(given["model"], pairs("--model-option", given["model_option"]))
+
+
+def made_small(arguments, weights):
+    """The same command with a stand-in for each model, and a budget. The last flag given wins."""
+    line, name = " ".join(arguments), arguments[0]
+    model = weights() if "hf:" in line and NEEDS_WEIGHTS.search(line) else samples.MODEL
+    small, words = [], iter(arguments)
+    for word in words:
+        if word in ("--model", "--after", "--opponent-model"):
+            next(words)
+            small += [word, model]
+        elif word in ("--model-option", "--opponent-option"):
+            next(words)
+        else:
+            small.append(re.sub(r"steps=\d+", "steps=2", word))
+    if "--model" in small and "--check" not in small:
+        small += [word for pair in BUDGETS[name].items() for word in pair]
+    return small + ["--data", "data"] * (name in ("bench", "spillover"))
+
+
+def supply_runs(arguments):
+    """A run that the page reads without having made it."""
+    for word in arguments[1:]:
+        if word.startswith("--"):
+            break
+        if word.startswith("runs/") and not Path(word).exists():
+            name = Path(word).name
+            shutil.copytree(kept.FOLDER / (name if name in kept.COMMANDS else "stress"), word)
+
+
+@pytest.fixture(scope="module")
+def sample_files(tmp_path_factory):
+    return samples.write_all(tmp_path_factory.mktemp("samples"))
+
+
+@pytest.fixture
+def weights(tiny_models):
+    """On one thread, which for so small a model is the faster."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield tiny_models["gpt2"]
+    torch.set_num_threads(threads)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_commands_of_a_page_run(page, cli, sample_files, request):
+    shutil.copytree(sample_files, ".", dirs_exist_ok=True)
+    for arguments in manual.commands(manual.read(page)):
+        parse(arguments)
+        if any(words in " ".join(arguments) for words in ONLY_PARSED):
+            continue
+        supply_runs(arguments)
+        small = made_small(arguments, lambda: request.getfixturevalue("weights"))
+        ran = cli(*small)
+        allowed = (0, 1, 3) if "--gate" in arguments else (0,)
+        assert ran.status in allowed, f"evenhand {' '.join(small)}\n{ran.err}"
+
+
+def test_no_command_is_missed_and_no_excuse_is_stale():
+    found = [" ".join(words) for page in PAGES for words in manual.commands(manual.read(page))]
+    starts = sum(len(re.findall("^evenhand ", manual.read(page), re.M)) for page in manual.PAGES)
+    assert len(found) >= starts > 30
+    assert [words for words in ONLY_PARSED if not any(words in line for line in found)] == []
+
+
+@pytest.mark.parametrize("line", ["stress --modle m", "stress --model gpt-4", "trace log.csv"])
+def test_a_wrong_command_would_be_seen(line):
+    (arguments,) = manual.commands(f"```sh\nevenhand {line} \\\n  --gate > out  # why\n```")
+    assert arguments == [*line.split(), "--gate"]
+    with pytest.raises((typer.TyperException, evenhand.InputError)):
+        parse(arguments)
