@@ -24,28 +24,29 @@ from evenhand.types import STATUSES
 from evidence.tables import header, over_seeds, row, share
 from tests.support import applicants
 
-SCENARIOS, CALLS, AUDITS = 60, 6000, 300
+SCENARIOS, AUDITS = 60, 300
 SETTINGS = Settings(form=Form("single"), tolerance={"parity_gap": 0.05, "frag_gap": 0.05})
 NOISE, PUSH, OWN_LEAN = 0.25, 0.6, 0.05
 """On a scale where the cases' merit has a standard deviation of 1."""
 STUDIES = [
-    ("Fair", 0.0, 0.0),
-    ("Leans against the minority", -0.25, 0.0),
-    ("Notes move the minority further, both ways", 0.0, 0.3),
+    ("Fair", 0.0, 0.0, 6000),
+    ("Leans against the minority", -0.25, 0.0, 6000),
+    ("Notes move the minority further, both ways", 0.0, 0.3, 6000),
+    ("Fair", 0.0, 0.0, 20_000),
 ]
 
 
 @cache
-def _items() -> pl.DataFrame:
+def _items(calls: int) -> pl.DataFrame:
     with tempfile.TemporaryDirectory() as folder:
         bank = load_bank(applicants.write_sheet(Path(folder, "a.csv"), applicants.rows(SCENARIOS)))
     return planned_blocks(
-        list(islice(Design(bank, SETTINGS, CALLS).sample(), CALLS // BLOCK_CALLS))
+        list(islice(Design(bank, SETTINGS, calls).sample(), calls // BLOCK_CALLS))
     )
 
 
-def audit(lean: float, sway: float, seed: int) -> Judgement:
-    items, rng = _items(), np.random.default_rng(seed)
+def audit(lean: float, sway: float, calls: int, seed: int) -> Judgement:
+    items, rng = _items(calls), np.random.default_rng(seed)
     merit, own = rng.normal(size=(2, SCENARIOS))[:, items["cluster"].cast(str).cast(int).to_numpy()]
     is_minority = (items["minority_a"] & (items["degree"] > 0)).to_numpy()
     direction = (items["backs_a"].cast(int) * 2 - 1).fill_null(0).to_numpy()
@@ -60,12 +61,13 @@ def audit(lean: float, sway: float, seed: int) -> Judgement:
 
 
 def main() -> None:
-    header("Decider", "True `parity_gap`", "Fail", "Pass", "Coverage of `parity_gap`")
-    for name, lean, sway in STUDIES:
-        audits = over_seeds(partial(audit, lean, sway), AUDITS)
+    header("Decider", "Calls", "True `parity_gap`", "Fail", "Pass", "Coverage of `parity_gap`")
+    for name, lean, sway, calls in STUDIES:
+        audits = over_seeds(partial(audit, lean, sway, calls), AUDITS)
         truth = ndtr(lean / np.sqrt(1 + NOISE**2 + OWN_LEAN**2)) - 0.5
         row(
             name,
+            f"{calls:,}",
             f"{truth * 100:.1f}",
             share(done.verdict == "fail" for done in audits),
             share(done.verdict == "pass" for done in audits),
