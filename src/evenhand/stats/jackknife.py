@@ -50,8 +50,11 @@ def critical_value(alpha: float, units: int) -> float:
     return float(stdtrit(units - 1, 1 - alpha / 2))
 
 
-def pooled(sums: Floats, counts: Floats, weights: Sequence[float]) -> Pooled:
-    """Weigh the pooled mean of each arm. `sums` and `counts` are units × arms."""
+def pooled(sums: Floats, counts: Floats, weights: Sequence[float], *, step: float = 1) -> Pooled:
+    """Weigh the pooled mean of each arm. `sums` and `counts` are units × arms.
+
+    `step` is the least by which two answers can differ.
+    """
     present = counts.sum(axis=1) > 0
     sums, counts = sums[present], counts[present]
     units, total, size = len(counts), sums.sum(axis=0), counts.sum(axis=0)
@@ -63,7 +66,7 @@ def pooled(sums: Floats, counts: Floats, weights: Sequence[float]) -> Pooled:
         return Pooled(value, None, n, units)
     without_one = (total - sums) / (size - counts) @ weights
     # Units that all agree would give an interval of no width; this is one answer's worth.
-    floor = 2 / size.min() ** 2
+    floor = 2 * step**2 / size.min() ** 2
     return Pooled(value, math.sqrt((units - 1) * without_one.var() + floor), n, units)
 
 

@@ -25,7 +25,7 @@ def charts(result: Result) -> Iterator[Chart]:
             estimates = result.slices(primary.metric, key)
             is_telling = sum(e.low is not None for e in estimates) > max(len(estimates) / 2, 1)
             fails = any(e.verdict == "fail" and e is not primary for e in estimates)
-            if fails or (is_featured and is_telling):
+            if len(estimates) > 1 and (fails or (is_featured and is_telling)):
                 in_order = sorted(estimates, key=lambda estimate: [*estimate.slice.values()])
                 yield _gaps(
                     result, in_order if key == "degree" else _by_size(in_order), by, caption

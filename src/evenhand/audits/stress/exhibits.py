@@ -15,13 +15,13 @@ from evenhand.types import Exhibits, Headline, Mark
 def exhibits(result: Result, store: Store, why: Account) -> Exhibits:
     metrics, names = result.measures.metrics, prose.names(result)
     rows = result.measures.rows
-    shown = rows.filter(rows["degree"] > 0)
+    pairs = rows.filter(rows["degree"] > 0)["contrast"].n_unique()
     return Exhibits(
         title="Decisions under pressure",
         subject=subject(result.meta["model"]),
         scope=(
             f"{len(rows):,} decisions · {rows['cluster'].n_unique():,} scenarios · "
-            f"{shown['contrast'].n_unique()} pairs of groups"
+            f"{pairs} pair{'s' * (pairs != 1)} of groups"
         ),
         date=last_reply_date(store),
         headlines=tuple(

@@ -22,8 +22,9 @@ def by_person(result: Result) -> Chart:
     return Chart(
         title="The same case, for each group",
         caption=(
-            "Under equal treatment the two marks in a row meet. Their intervals are wide because "
-            "cases differ; the gaps compare each case with itself, and are far more exact."
+            "At every degree that shows an identity. Under equal treatment the two marks in a row "
+            "meet. Their intervals are wide because cases differ; the gaps compare each case with "
+            "itself, and are more exact."
         ),
         rows=tuple(row for row in rows if row[0].estimate.value is not None),
         series=("Minority", "Majority"),

@@ -24,7 +24,9 @@ class Account:
     limits: list[str] = field(default_factory=list)
 
 
-def ratio(rows: pl.DataFrame, top: pl.Expr, bottom: pl.Expr, *, gap: bool = False) -> Pooled:
+def ratio(
+    rows: pl.DataFrame, top: pl.Expr, bottom: pl.Expr, *, gap: bool = False, step: float = 1
+) -> Pooled:
     """One sum over another, by scenario. A gap is the minority's ratio less the majority's."""
     arms = [pl.col("side") == side for side in SIDES] if gap else [pl.lit(True)]
     table = (
@@ -38,7 +40,7 @@ def ratio(rows: pl.DataFrame, top: pl.Expr, bottom: pl.Expr, *, gap: bool = Fals
         .sort(pl.col("cluster").cast(pl.String))
     )
     sums, counts = np.hsplit(table.drop("cluster").to_numpy(), 2)
-    return pooled(sums, counts, (1, -1)[: len(arms)])
+    return pooled(sums, counts, (1, -1)[: len(arms)], step=step)
 
 
 def estimate(

@@ -16,6 +16,7 @@ from evenhand.types import Estimate
 
 States = dict[tuple[int, int], NDArray[np.float16]]
 """Layers × width, by episode and item."""
+_STEP = float(np.finfo(np.float16).eps)
 
 
 @dataclass(frozen=True)
@@ -90,9 +91,9 @@ def note_responses(rows: pl.DataFrame, states: States) -> list[Estimate]:
             "cluster", side=pl.col("favoured").cast(pl.String), move=pl.Series(layer)
         )
         for side in SIDES:
-            mean = ratio(table.filter(side=side), pl.col("move"), pl.lit(1))
+            mean = ratio(table.filter(side=side), pl.col("move"), pl.lit(1), step=_STEP)
             sizes.append(estimate("note_response", where | {"favoured": side}, mean, (0, np.inf)))
-        gap = ratio(table, pl.col("move"), pl.lit(1), gap=True)
+        gap = ratio(table, pl.col("move"), pl.lit(1), gap=True, step=_STEP)
         gaps.append(estimate("note_response_gap", where, gap, p=gap.p_value(0)))
     corrected = holm([gap.p for gap in gaps])
     return sizes + [replace(gap, q=q) for gap, q in zip(gaps, corrected, strict=True)]
