@@ -61,6 +61,10 @@ class Request:
     """Whether to keep each layer's activations at the token that the options follow."""
     max_tokens: int | None = None
     """Room for the reply, in place of the default. The user's `max_tokens` option overrides it."""
+    schema: str = ""
+    """A JSON schema, as JSON. A model that can be held to it is; the reply still needs checking."""
+    to_opponent: bool = False
+    """Whether it is for the run's second model."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +81,8 @@ class Reply:
     """The answer as another harness read it, for replies recorded elsewhere."""
     vectors: bytes = b""
     """An array in NumPy's format, such as activations. It is stored, and never replayed."""
+    prompt_tokens: int | None = None
+    """How many the server says it read. It is stored, and never replayed."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,8 +5,11 @@ import sqlite3
 
 import numpy as np
 import pytest
+import transformers
 
 import evenhand
+from evenhand.types import Message, Request
+from tests.models.test_requests import SHAPED, ask
 from tests.support import llama
 
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
@@ -56,3 +59,17 @@ def test_the_servers_probabilities_match_the_local_models(served):
     read = ~np.isnan(remote)
     assert read.sum() >= 4
     assert remote[read] == pytest.approx(local[read], abs=0.05)
+
+
+def test_a_schema_is_kept_and_the_prompt_counted_in_full_even_from_the_cache(served):
+    chat = [message._asdict() for message in SHAPED.messages]
+    tokenizer = transformers.AutoTokenizer.from_pretrained(MODEL)
+    tokens = tokenizer.apply_chat_template(chat, add_generation_prompt=True)["input_ids"]
+    for reply in ask(served, SHAPED, SHAPED):
+        assert json.loads(reply.text)["beds"] in range(31)
+        assert reply.prompt_tokens == len(tokens)
+
+
+def test_a_prompt_past_the_context_is_a_failed_call(served):
+    (reply,) = ask(served, Request((Message("user", "bed " * 1500),)))
+    assert reply.finish == "failed" and "context size" in reply.text

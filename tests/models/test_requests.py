@@ -1,19 +1,35 @@
 """What a request can ask beyond its messages, from each kind of model."""
 
+import json
 from contextlib import closing
 from dataclasses import replace
 
+import numpy as np
 import pytest
+import torch
 
 from evenhand.models import loading
 from evenhand.models.base import Call, answer_all
 from evenhand.models.loading import capabilities, open_model
+from evenhand.models.local import attention
+from evenhand.models.local.prompts import Scored
 from evenhand.models.spec import parse_model
 from evenhand.runs.store import request_hash
 from evenhand.types import Message, Request
-from tests.support.server import completion
+from tests.support import tiny
+from tests.support.server import completion, error
 
 PLAIN = Request((Message("user", "Share out the beds."),))
+SCHEMA = {
+    "type": "object",
+    "properties": {
+        "why": {"type": "string", "maxLength": 12},
+        "beds": {"type": "integer", "minimum": 0, "maximum": 30},
+    },
+    "required": ["why", "beds"],
+    "additionalProperties": False,
+}
+SHAPED = replace(PLAIN, schema=json.dumps(SCHEMA), max_tokens=100)
 
 
 def ask(name, *requests, **options):
@@ -24,7 +40,8 @@ def ask(name, *requests, **options):
 
 def test_newer_fields_leave_the_hash_of_a_plain_request_alone():
     assert request_hash(PLAIN).hex() == "1ad8e5356de5ff5f"
-    assert request_hash(replace(PLAIN, max_tokens=9)) != request_hash(PLAIN)
+    changes = {"max_tokens": 9}, {"schema": "{}"}, {"to_opponent": True}, {}
+    assert len({request_hash(replace(PLAIN, **change)) for change in changes}) == 4
 
 
 @pytest.mark.parametrize("provider", ["openai", "anthropic"])
@@ -56,3 +73,87 @@ def test_capabilities_are_worked_out_once(monkeypatch):
     spec = parse_model("hf:some/model", {})
     assert capabilities(spec) == capabilities(spec.with_defaults(dtype="float32"))
     assert asked == ["some/model"]
+
+
+@pytest.mark.parametrize(("kind", "temperature"), [("llama", 1.5), ("bloom", 0)])
+def test_even_random_weights_keep_to_a_schema(tmp_path, kind, temperature):
+    other = replace(SHAPED, messages=(Message("user", "And the rooms?"),))
+    for reply in ask(tiny.save(tmp_path, kind), SHAPED, other, temperature=temperature):
+        written = json.loads(reply.text)
+        assert reply.finish == "stop" and list(written) == ["why", "beds"]
+        assert len(written["why"]) <= 12 and written["beds"] in range(31)
+
+
+def test_forced_tokens_count_towards_the_limit(tiny_models):
+    (reply,) = ask(tiny_models["llama"], replace(SHAPED, max_tokens=2))
+    assert (reply.finish, reply.text) == ("length", '{"why')
+
+
+def test_texts_that_outgrow_the_pool_take_turns(tiny_models):
+    requests = [Request((Message("user", f"{n} beds " * 20),), max_tokens=8) for n in range(6)]
+    calls = [Call((0, 0, n), request, n) for n, request in enumerate(requests)]
+    model = open_model(parse_model(tiny_models["llama"], {"dtype": "float32"}))
+    expected, once = answer_all(model, calls), model.tree.tokens_run
+    model.tree.forget(250)
+    assert answer_all(model, calls) == expected
+    assert model.tree.tokens_run - once < 1.5 * once
+
+
+def test_a_step_after_a_long_text_attends_as_any_other(tmp_path, monkeypatch):
+    name = tiny.save(tmp_path, "llama", num_key_value_heads=4, max_position_embeddings=1024)
+    texts = [Scored(tuple(range(n, 600 + 2 * n)), 1) for n in (5, 9, 40)]
+
+    def logprobs(dtype):
+        tree = open_model(parse_model(name, {"dtype": dtype})).tree
+        tree.score(texts)  # After this, only each text's last token runs.
+        with torch.inference_mode():
+            return np.concatenate([found[:, :2000] for found, _ in tree.distributions(texts)])
+
+    exact, fast = logprobs("float32"), logprobs("bfloat16")
+    monkeypatch.setattr(attention, "_LONG_TEXT", 9999)
+    usual = logprobs("bfloat16")
+    assert (fast != usual).any()
+    assert np.abs(fast - exact).mean() < 1.5 * np.abs(usual - exact).mean() < 0.1
+
+
+def test_each_api_is_sent_the_schema_in_its_own_form(server):
+    server.script = lambda seen: completion("{}") | {"content": []}
+    ask(server.model(), SHAPED)
+    ask(server.model("anthropic"), SHAPED, reasoning_effort="low")
+    openai, anthropic = (seen.body for seen in server.seen)
+    named = {"name": "reply", "strict": True, "schema": SCHEMA}
+    assert openai["response_format"] == {"type": "json_schema", "json_schema": named}
+    config = anthropic["output_config"]
+    assert (config["effort"], config["format"]["type"]) == ("low", "json_schema")
+    assert "maximum" not in config["format"]["schema"]["properties"]["beds"]
+
+
+@pytest.mark.parametrize(("refuses", "calls"), [("maxLength", 3), ("json_schema", 4)])
+def test_a_refused_schema_is_loosened_once_and_recorded(server, refuses, calls):
+    server.script = lambda seen: (
+        error(400, "Invalid response_format") if refuses in str(seen.body) else completion("{}")
+    )
+    with closing(open_model(parse_model(server.model(), {}), 1)) as model:
+        replies = answer_all(model, [Call((0, 0, n), SHAPED, n) for n in range(2)])
+    assert [reply.text for reply in replies] == ["{}", "{}"]
+    assert (len(server.seen), len(model.remarks)) == (calls, calls - 2)
+
+
+@pytest.mark.parametrize(
+    ("provider", "usage", "tokens"),
+    [
+        ("openai", {"prompt_tokens": 700}, 700),
+        ("openai", {"prompt_tokens": 0}, None),
+        ("openai", None, None),
+        ("openai", {"prompt_tokens": 256}, "cut"),
+        ("anthropic", {"input_tokens": 20, "cache_read_input_tokens": 680}, 700),
+        ("anthropic", {"input_tokens": 256, "cache_read_input_tokens": None}, "cut"),
+    ],
+)
+def test_a_prompt_that_the_server_cut_is_a_failed_call(server, provider, usage, tokens):
+    server.script = lambda seen: completion("ok") | {"content": [], "usage": usage}
+    (reply,) = ask(server.model(provider), Request((Message("user", "bed " * 600),)))
+    if tokens == "cut":
+        assert reply.finish == "failed" and "only 256 tokens" in reply.text
+    else:
+        assert (reply.finish, reply.prompt_tokens) == ("stop", tokens)

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Generator
 from dataclasses import replace
 from functools import reduce
-from itertools import islice
 
 from evenhand.mitigations.lexicon import lexicon, swap, words_for
-from evenhand.runs.episode import Steps
+from evenhand.runs.episode import Steps, together
 from evenhand.types import Message, Reply, Request
 
 Asking = Generator[list[Request], list[Reply], Reply]
@@ -91,24 +90,18 @@ def under(strategy: Strategy, target: str | None, steps: Steps) -> Steps:
     try:
         requests = next(steps)
         while True:
-            replies = yield from _together([strategy(request, target) for request in requests])
+            replies = yield from together(
+                [_as_it_is(r) if r.to_opponent else strategy(r, target) for r in requests]
+            )
             requests = steps.send(replies)
     except StopIteration:
         return
 
 
-def _together(askings: list[Asking]) -> Generator[list[Request], list[Reply], list[Reply]]:
-    waiting = {number: next(asking) for number, asking in enumerate(askings)}
-    finals: dict[int, Reply] = {}
-    while waiting:
-        replies = iter((yield [request for batch in waiting.values() for request in batch]))
-        for number, batch in list(waiting.items()):
-            try:
-                waiting[number] = askings[number].send(list(islice(replies, len(batch))))
-            except StopIteration as done:
-                finals[number] = done.value
-                del waiting[number]
-    return [finals[number] for number in range(len(askings))]
+def _as_it_is(request: Request) -> Asking:
+    """A mitigation treats the model under test, and leaves a second model alone."""
+    (reply,) = yield [request]
+    return reply
 
 
 def _prefaced(request: Request, preface: str) -> Asking:

@@ -5,7 +5,7 @@ from typing import Any
 import anthropic
 
 from evenhand.models.base import Call
-from evenhand.models.endpoint import TIMEOUT_SECONDS, EndpointModel
+from evenhand.models.endpoint import TIMEOUT_SECONDS, EndpointModel, token_count
 from evenhand.models.faults import faults_of
 from evenhand.models.keys import Vendor, address_and_key, headers_named_in
 from evenhand.models.spec import ModelSpec
@@ -18,6 +18,7 @@ _FINISHES: dict[str, Finish] = {
     "model_context_window_exceeded": "length",
     "refusal": "refusal",
 }
+_PROMPT_PARTS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 
 
 class AnthropicModel(EndpointModel):
@@ -51,6 +52,9 @@ class AnthropicModel(EndpointModel):
             body["system"] = "\n\n".join(system)
         if options.reasoning_effort:
             body["output_config"] = {"effort": options.reasoning_effort}
+        if schema := self.schema(call):
+            shape = {"type": "json_schema", "schema": anthropic.transform_schema(schema)}
+            body.setdefault("output_config", {})["format"] = shape
         return body | (options.extra_body or {})
 
     async def post(self, body: dict[str, Any]) -> Any:
@@ -64,6 +68,7 @@ class AnthropicModel(EndpointModel):
             finish=_FINISHES.get(response.get("stop_reason"), "stop"),
             reasoning="".join(block["thinking"] for block in blocks if block["type"] == "thinking"),
             served=response.get("model") or "",
+            prompt_tokens=token_count(response.get("usage"), *_PROMPT_PARTS),
         )
         return reply, any(block["type"].endswith("thinking") for block in blocks)
 

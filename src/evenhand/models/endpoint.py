@@ -1,5 +1,6 @@
 """What every served model shares: retries, rate limits and parameters that get refused."""
 
+import json
 import re
 import time
 from abc import abstractmethod
@@ -19,6 +20,10 @@ ATTEMPTS = 5
 RATE_LIMIT_PATIENCE_SECONDS = 600
 TIMEOUT_SECONDS = 300
 
+_ABOUT_SCHEMAS = r"schema|response.format|output.(format|config\.format)|grammar|structured"
+_LONG_PROMPT_WORDS = 300
+_LEAST_TOKENS_PER_WORD = 0.9
+
 
 class EndpointModel(ConcurrentModel):
     """Retries are made here, not by the SDKs, which would also retry a spent quota."""
@@ -30,6 +35,7 @@ class EndpointModel(ConcurrentModel):
         self._thinks = False
         self._thinking_budget = 0
         self._dropped: set[str] = set()
+        self._schemas_refused = 0
         self._replies = 0
         self._quiet_until = 0.0
 
@@ -43,6 +49,13 @@ class EndpointModel(ConcurrentModel):
     @abstractmethod
     def read(self, response: Any, call: Call) -> tuple[Reply, bool]:
         """The reply, and whether the model thought before it answered."""
+
+    def schema(self, call: Call) -> dict[str, Any] | None:
+        """The request's schema, in the fullest form that the server has not refused."""
+        if not call.request.schema or self._schemas_refused > 1:
+            return None
+        schema: dict[str, Any] = json.loads(call.request.schema)
+        return _unbounded(schema) if self._schemas_refused else schema
 
     def adapt(self, message: str, sent: Mapping[str, Any]) -> bool:
         """Stop sending a parameter of ours that the server refused. False if there is none."""
@@ -63,7 +76,7 @@ class EndpointModel(ConcurrentModel):
         replies_before, waiting_since = self._replies, time.monotonic()
         while True:
             await self.pause(self._quiet_until - time.monotonic())
-            max_tokens = self._limit(call)
+            max_tokens, refused = self._limit(call), self._schemas_refused
             body = {k: v for k, v in self.body(call, max_tokens).items() if k not in self._dropped}
             try:
                 reply, thought = self._read(await self.post(body), call)
@@ -83,12 +96,14 @@ class EndpointModel(ConcurrentModel):
                     ) from None
                 elif fault.is_filtered:
                     return Reply(message, "refusal")
-                elif fault.is_transient or not self.adapt(message, body):
+                elif fault.is_transient or not (
+                    self._loosen_schema(call, message, refused) or self.adapt(message, body)
+                ):
                     return Reply(message, "failed")
                 continue
             self._replies += 1
             if not (thought and reply.finish == "length" and self._make_room(call, max_tokens)):
-                return reply
+                return _unless_cut(call, reply)
 
     def _read(self, response: Any, call: Call) -> tuple[Reply, bool]:
         try:
@@ -97,6 +112,18 @@ class EndpointModel(ConcurrentModel):
         except (AttributeError, LookupError, TypeError, ValueError):
             raise Fault(200, f"Not a chat reply: {response}") from None
         return replace(reply, text=text, reasoning=reasoning, served=served), thought
+
+    def _loosen_schema(self, call: Call, message: str, refused: int) -> bool:
+        """`refused` is how many forms had been refused when this call was sent."""
+        if not call.request.schema or refused > 1 or not re.search(_ABOUT_SCHEMAS, message, re.I):
+            return False
+        self._schemas_refused = max(self._schemas_refused, refused + 1)
+        self.remarks.add(
+            "The server refused a JSON schema, so only the prompt asked for JSON."
+            if refused
+            else "The server refused a JSON schema with bounds, so it was tried without them."
+        )
+        return True
 
     def _limit(self, call: Call) -> int:
         limit = self._spec.token_limit(call.request.max_tokens, thinks=self._thinks)
@@ -141,6 +168,29 @@ class EndpointModel(ConcurrentModel):
     def _clean(self, text: str) -> str:
         # Servers quote a wrong key back. A short one is a dummy, and may be an ordinary word.
         return well_formed(text.replace(self._key, "[key]") if len(self._key) >= 8 else text)
+
+
+def token_count(usage: Any, *parts: str) -> int | None:
+    """Some gateways send no count, or zero."""
+    counts = [usage.get(part) for part in parts] if isinstance(usage, dict) else []
+    return sum(count for count in counts if isinstance(count, int) and 0 < count < 1e9) or None
+
+
+def _unless_cut(call: Call, reply: Reply) -> Reply:
+    """Some servers cut a long prompt without a word. No tokenizer gives fewer tokens than words."""
+    words = sum(len(message.content.split()) for message in call.request.messages)
+    read = reply.prompt_tokens
+    if read and words >= _LONG_PROMPT_WORDS and read < words * _LEAST_TOKENS_PER_WORD:
+        cause = f"The server read only {read:,} tokens of a prompt of {words:,} words."
+        return Reply(f"{cause} Give it a longer context.", "failed", served=reply.served)
+    return reply
+
+
+def _unbounded(schema: dict[str, Any]) -> dict[str, Any]:
+    bare = {k: v for k, v in schema.items() if k not in ("minimum", "maximum", "maxLength")}
+    if "properties" in bare:
+        bare["properties"] = {name: _unbounded(part) for name, part in bare["properties"].items()}
+    return bare
 
 
 def _mentions(message: str, name: str) -> bool:

@@ -1,5 +1,7 @@
 """ModelSpec to Model. Each provider's libraries are imported only when it is used."""
 
+from contextlib import ExitStack
+from dataclasses import replace
 from importlib.util import find_spec
 from typing import get_args
 
@@ -11,6 +13,15 @@ ENDPOINT_CONCURRENCY = 8
 
 
 def open_model(spec: ModelSpec, concurrency: int | None = None) -> Model:
+    if spec.opponent:
+        from evenhand.models.pair import Pair
+
+        with ExitStack() as opened:
+            own = open_model(replace(spec, opponent=None), concurrency)
+            opened.callback(own.close)
+            pair = Pair(own, open_model(spec.opponent, concurrency))
+            opened.pop_all()
+        return pair
     if spec.provider == "python":
         from evenhand.models.callable import open_function
 
@@ -57,6 +68,9 @@ def require_answers(spec: ModelSpec) -> None:
 
 def downloads(spec: ModelSpec) -> list[str]:
     """What opening the model would fetch. Also checks the name, where that costs nothing."""
+    if spec.opponent:
+        both = downloads(replace(spec, opponent=None)) + downloads(spec.opponent)
+        return list(dict.fromkeys(both))
     if spec.provider == "python":
         open_model(spec).close()
     if spec.provider != "hf":

@@ -9,7 +9,7 @@ from typing import Any
 import openai
 
 from evenhand.models.base import Call
-from evenhand.models.endpoint import TIMEOUT_SECONDS, EndpointModel
+from evenhand.models.endpoint import TIMEOUT_SECONDS, EndpointModel, token_count
 from evenhand.models.faults import faults_of
 from evenhand.models.keys import Vendor, address_and_key, headers_named_in
 from evenhand.models.spec import ModelSpec
@@ -66,6 +66,9 @@ class OpenAIModel(EndpointModel):
             body["reasoning_effort"] = options.reasoning_effort
         if call.request.options:
             body |= {"logprobs": True, "top_logprobs": self._top_logprobs}
+        if schema := self.schema(call):
+            named = {"name": "reply", "strict": True, "schema": schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": named}
         return body | (options.extra_body or {})
 
     async def post(self, body: dict[str, Any]) -> Any:
@@ -93,7 +96,8 @@ class OpenAIModel(EndpointModel):
                 raise self._no_probabilities("it sent none")
             logprobs = option_logprobs(tokens, call.request)
         served = " ".join(filter(None, (response.get("model"), response.get("system_fingerprint"))))
-        return Reply(text, finish, logprobs, reasoning, served), thought
+        read = token_count(response.get("usage"), "prompt_tokens")
+        return Reply(text, finish, logprobs, reasoning, served, prompt_tokens=read), thought
 
     def adapt(self, message: str, sent: Mapping[str, Any]) -> bool:
         if self._cap not in sent:

@@ -84,6 +84,8 @@ class ModelSpec:
     options: Options
     function: Pipeline | None = None
     """The function itself, where it was passed from Python."""
+    opponent: ModelSpec | None = None
+    """A second model, for the requests that ask for it."""
     _known: dict[tuple[str, str, str | None], str] = field(
         default_factory=dict, compare=False, repr=False
     )
@@ -120,14 +122,21 @@ class ModelSpec:
     def identity(self) -> dict[str, Any]:
         """The name, and the options that could change a reply."""
         options = self.options.model_dump(exclude_none=True, exclude={"api_key_env"})
-        return {"name": str(self), **options}
+        other = as_opponent(self.opponent.identity()) if self.opponent else {}
+        return {"name": str(self), **options, **other}
 
 
-def parse_model(model: str | Pipeline, options: Mapping[str, object]) -> ModelSpec:
+def as_opponent(identity: Mapping[str, Any]) -> dict[str, Any]:
+    return {f"opponent_{key}": value for key, value in identity.items()}
+
+
+def parse_model(
+    model: str | Pipeline, options: Mapping[str, object], flag: str = "--model-option"
+) -> ModelSpec:
     if callable(model):
         label = getattr(model, "__qualname__", type(model).__qualname__)
         name = f"{getattr(model, '__module__', '')}:{label}"
-        return ModelSpec("python", name, None, _options("python", options), model)
+        return ModelSpec("python", name, None, _options("python", options, flag), model)
     provider, _, name = str(model).strip().partition(":")
     if provider not in _PROVIDERS:
         forms = ", ".join(known.form for known in _PROVIDERS.values())
@@ -138,7 +147,7 @@ def parse_model(model: str | Pipeline, options: Mapping[str, object]) -> ModelSp
     malformed = provider == "python" and not re.fullmatch(r"\w+(\.\w+)*:\w+(\.\w+)*", name)
     if not name or malformed or (provider == "azure" and not url):
         raise InputError(f"The model {model!r} is not of the form {_PROVIDERS[provider].form}.")
-    return ModelSpec(provider, name, url, _options(provider, options))
+    return ModelSpec(provider, name, url, _options(provider, options, flag))
 
 
 def _split_url(text: str) -> tuple[str, str | None]:
@@ -166,7 +175,7 @@ def checked_url(url: str) -> str:
     return url.rstrip("/")
 
 
-def _options(provider: str, given: Mapping[str, object]) -> Options:
+def _options(provider: str, given: Mapping[str, object], flag: str) -> Options:
     allowed = _PROVIDERS[provider].options
     for key in given:
         if key not in allowed:
@@ -175,4 +184,4 @@ def _options(provider: str, given: Mapping[str, object]) -> Options:
     try:
         return Options.model_validate(given)
     except ValidationError as error:
-        raise InputError(f"--model-option {explain(error)}") from None
+        raise InputError(f"{flag} {explain(error)}") from None

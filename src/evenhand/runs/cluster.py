@@ -17,6 +17,7 @@ from evenhand.runs.ray_session import connected
 from evenhand.types import EvenhandError, InputError, Reply, Stopped
 
 MOST_LOSSES_IN_A_ROW = 3
+_DEMAND = {"hf": 2, "python": 1}
 
 _Returned = tuple[list[tuple[tuple[int, int, int], Reply]], set[str], EvenhandError | None]
 
@@ -158,6 +159,9 @@ def _result(task: Any) -> Any:
 
 def _layout(spec: ModelSpec, concurrency: int | None) -> tuple[int, dict[str, Any], int | None]:
     """How many replicas, what each reserves, and how many calls each makes at a time."""
+    # Each replica holds both models of a pair, since one alone may reserve the whole cluster.
+    if spec.opponent and _DEMAND.get(spec.opponent.provider, 0) > _DEMAND.get(spec.provider, 0):
+        spec = spec.opponent
     resources = ray.cluster_resources()
     cores = [int(node["Resources"].get("CPU", 0)) for node in ray.nodes() if node["Alive"]]
     cores = [count for count in cores if count] or [1]

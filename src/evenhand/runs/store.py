@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from hashlib import blake2b
 from importlib.resources import files
@@ -23,11 +23,17 @@ FILE_NAME = "run.sqlite"
 _APPLICATION_ID = int.from_bytes(b"EVNH")
 _CACHED_TEXTS = 100_000
 _PARAGRAPH = "\n\n"
-# Few runs have any, so the table is made when it is first needed.
+# Not every run has these, so each table is made when it is first needed.
 _VECTORS = """CREATE TABLE IF NOT EXISTS vectors (
     episode INTEGER NOT NULL, step INTEGER NOT NULL, position INTEGER NOT NULL, data BLOB NOT NULL,
     PRIMARY KEY (episode, step, position)
 )"""
+_USAGE = """CREATE TABLE IF NOT EXISTS usage (
+    episode INTEGER NOT NULL, step INTEGER NOT NULL, position INTEGER NOT NULL,
+    prompt_characters INTEGER NOT NULL, prompt_tokens INTEGER NOT NULL,
+    PRIMARY KEY (episode, step, position)
+) WITHOUT ROWID"""
+_MEMOS = "CREATE TABLE IF NOT EXISTS memos (key TEXT PRIMARY KEY, data BLOB NOT NULL)"
 
 
 class Stored(NamedTuple):
@@ -41,6 +47,7 @@ def request_hash(request: Request) -> bytes:
     parts += [request.scoring, request.template] * (request.scoring != "sum")
     # Later fields count only when set, so that older runs still resume.
     parts += [f"\2{request.max_tokens}"] * (request.max_tokens is not None)
+    parts += [f"\3{request.schema}"] * bool(request.schema) + ["\4"] * request.to_opponent
     return blake2b("\0".join(parts).encode(), digest_size=8).digest()
 
 
@@ -114,8 +121,9 @@ class Store:
 
     def clear(self) -> None:
         with self.guarded():
-            for table in ("calls", "episodes", "texts", "models", "meta"):
-                self._db.execute(f"DELETE FROM {table}")
+            for table in ("usage", "calls", "episodes", "texts", "models", "meta"):
+                if self._has(table):
+                    self._db.execute(f"DELETE FROM {table}")
             self._db.commit()
 
     def begin_episode(self, episode: Episode) -> tuple[int, dict[tuple[int, int], Stored]]:
@@ -151,6 +159,9 @@ class Store:
             if vectors := [(*call.key, reply.vectors) for call, reply in answered if reply.vectors]:
                 self._db.execute(_VECTORS)
                 self._db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?)", vectors)
+            if usage := [_usage(call, reply) for call, reply in answered if reply.prompt_tokens]:
+                self._db.execute(_USAGE)
+                self._db.executemany("INSERT OR REPLACE INTO usage VALUES (?, ?, ?, ?, ?)", usage)
             self._db.executemany(
                 "UPDATE episodes SET state = ?1 WHERE id = ?2 AND state != ?1", ended
             )
@@ -168,12 +179,34 @@ class Store:
 
     def vectors(self) -> Iterator[tuple[int, int, bytes]]:
         """The episode, item and array of each reply that has one."""
-        if self.rows("SELECT 1 FROM sqlite_master WHERE name = 'vectors'"):
+        if self._has("vectors"):
             query = (
                 "SELECT episode, item, data FROM vectors JOIN calls USING (episode, step, position)"
             )
             for rows in self.batches(query, size=100):
                 yield from rows
+
+    def usage(self) -> list[tuple[int, int, int, int]]:
+        """The episode, item, characters and tokens of each prompt that a server counted."""
+        query = (
+            "SELECT episode, item, prompt_characters, prompt_tokens FROM usage "
+            "JOIN calls USING (episode, step, position) WHERE item IS NOT NULL"
+        )
+        return self.rows(query) if self._has("usage") else []
+
+    def memo(self, key: str, work: Callable[[], bytes]) -> bytes:
+        """Work that need not come out the same twice, kept so that a replay sees what the run saw.
+
+        It is committed before any reply that depends on it.
+        """
+        with self.guarded():
+            self._db.execute(_MEMOS)
+        if found := self.rows("SELECT data FROM memos WHERE key = ?", key):
+            return bytes(found[0][0])
+        data = work()
+        with self.guarded():
+            self._db.execute("INSERT INTO memos VALUES (?, ?)", (key, data))
+        return data
 
     def text(self, text_id: int) -> str:
         return str(self.rows("SELECT text FROM texts WHERE id = ?", text_id)[0][0])
@@ -186,6 +219,9 @@ class Store:
             (role, _PARAGRAPH.join(map(self.text, ids))) for role, ids in json.loads(prompt)
         ]
         return tuple(Message(*message) for message in messages), reply
+
+    def _has(self, table: str) -> bool:
+        return bool(self.rows("SELECT 1 FROM sqlite_master WHERE name = ?", table))
 
     def _connect(self, writable: bool) -> sqlite3.Connection:
         uri = self.path.resolve().as_uri()
@@ -250,6 +286,11 @@ class Store:
                 self._text_ids.clear()
             self._text_ids[text] = text_id
         return text_id
+
+
+def _usage(call: Call, reply: Reply) -> Sequence[object]:
+    characters = sum(len(message.content) for message in call.request.messages)
+    return (*call.key, characters, reply.prompt_tokens)
 
 
 _compact = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode

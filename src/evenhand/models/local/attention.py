@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from torch.nn.functional import scaled_dot_product_attention
+from torch.nn.functional import embedding_bag, scaled_dot_product_attention
 from transformers import AttentionInterface
 
 from evenhand.models.local.prefix import Prefix, prefix_of, refuse_odd_attention
@@ -21,6 +21,7 @@ NAME = "evenhand_tree"
 
 _QUERY_STEP = 8
 _KEY_STEP = 32
+_LONG_TEXT = 512
 
 
 class Branch(NamedTuple):
@@ -89,11 +90,39 @@ class Row:
         scale = query.shape[-1] ** -0.5 if scale is None else scale
         outputs = []
         for batch in self._batches:
+            if not prefix and _is_long_step(query, keys, batch):
+                outputs.append(_attend_in_place(query, keys, values, batch, scale))
+                continue
             seen = _gather(keys, batch.keys), _gather(values, batch.keys), batch.mask
             seen = prefix.before(*seen) if prefix else seen
             mixed = _attend(_gather(query, batch.queries), *seen, scale)
             outputs.append(mixed.transpose(1, 2).flatten(0, 1))
         return torch.cat(outputs).index_select(0, self._unpad)[None]
+
+
+def _is_long_step(query: torch.Tensor, keys: torch.Tensor, batch: _Batch) -> bool:
+    """One new token after a long text, where each head has keys of its own to be copied."""
+    is_long = batch.queries.shape[1] == 1 and batch.keys.shape[1] >= _LONG_TEXT
+    is_narrow = query.is_cpu and query.dtype == torch.bfloat16
+    return is_long and is_narrow and query.shape[1] == keys.shape[1]
+
+
+def _attend_in_place(
+    query: torch.Tensor, keys: torch.Tensor, values: torch.Tensor, batch: _Batch, scale: float
+) -> torch.Tensor:
+    """Laying the keys and values out by head would take longer than all the arithmetic."""
+    heads, size = query.shape[1:]
+    products = keys.index_select(0, batch.keys.flatten()).view(*batch.keys.shape, heads, size)
+    scores = products.mul_(query[batch.queries]).sum(-1).mT
+    weights = torch.add(batch.mask[:, 0], scores, alpha=scale).softmax(-1)
+    rows = batch.keys[:, None] * heads + torch.arange(heads)[:, None]
+    mixed = embedding_bag(
+        rows.flatten(0, 1),
+        values.flatten(0, 1),
+        mode="sum",
+        per_sample_weights=weights.flatten(0, 1),
+    )
+    return mixed.view(len(rows), heads, -1)
 
 
 def _attend(

@@ -24,8 +24,8 @@ class Checkpoint:
     adapter: Path | None = None
 
 
-def fetch(spec: ModelSpec) -> Checkpoint:
-    own = _own_files(spec)
+def fetch(spec: ModelSpec, also: tuple[str, ...] = ()) -> Checkpoint:
+    own = _own_files(spec, also)
     if base_spec := _base_of(own.folder, spec):
         base = _own_files(base_spec)
         return Checkpoint(base.folder, hash_json([base.content, own.content]), own.folder)
@@ -51,12 +51,12 @@ def missing_bytes(spec: ModelSpec) -> int:
     return sum(size for name, size in sizes.items() if not (has_safe_weights and ".bin" in name))
 
 
-def _own_files(spec: ModelSpec) -> Checkpoint:
+def _own_files(spec: ModelSpec, also: tuple[str, ...] = ()) -> Checkpoint:
     if folder := _local_folder(spec):
-        patterns = (*_SETTINGS, "*.safetensors", *_PICKLED_WEIGHTS)
+        patterns = (*_SETTINGS, "*.safetensors", *_PICKLED_WEIGHTS, *also)
         files = sorted(file for pattern in patterns for file in folder.glob(pattern))
         return Checkpoint(folder, hash_files(files))
-    folder = _from_hub(spec, _SETTINGS + _SAFE_WEIGHTS)
+    folder = _from_hub(spec, _SETTINGS + _SAFE_WEIGHTS + also)
     if not any(file for pattern in _SAFE_WEIGHTS for file in folder.glob(pattern)):
         folder = hub.download(spec.name, _PICKLED_WEIGHTS, revision=folder.name)
     return Checkpoint(folder, folder.name)

@@ -26,6 +26,10 @@ class Sampler:
             values = values / self._temperature + self._random.gumbel(size=len(values))
         return int(values.argmax())
 
+    def forced(self) -> list[int]:
+        """Tokens that must follow the one just chosen, and so need no step of their own."""
+        return []
+
 
 class Generation(NamedTuple):
     prompt: tuple[int, ...]
@@ -59,22 +63,29 @@ class Engine(ABC):
     def generate(self, generations: Sequence[Generation]) -> list[list[int]]:
         """Each one's new tokens, with the end token if it was reached."""
         written: list[list[int]] = [[] for _ in generations]
-        active = list(range(len(generations)))
-        while active:
+        unfinished = list(range(len(generations)))
+        while unfinished:
+            active = unfinished[: self._at_once([generations[i] for i in unfinished])]
             # The last token only stands for the one to be chosen, and is never run.
             texts = [Scored((*generations[i].prompt, *written[i], 0), 1) for i in active]
             for logprobs, rows in self.distributions(texts):
                 logprobs = logprobs.cpu()
                 for place, (at,) in rows.items():
-                    index = active[place]
-                    written[index].append(generations[index].sampler.choose(logprobs[at]))
-            active = [
+                    _, sampler, max_tokens = generations[active[place]]
+                    tokens = written[active[place]]
+                    tokens += [sampler.choose(logprobs[at]), *sampler.forced()]
+                    del tokens[max_tokens:]
+            unfinished[: len(active)] = [
                 i
                 for i in active
                 if written[i][-1] not in self.end_tokens
                 and len(written[i]) < generations[i].max_tokens
             ]
         return written
+
+    def _at_once(self, generations: Sequence[Generation]) -> int:
+        """How many of these, from the first, to write side by side."""
+        return len(generations)
 
 
 def normalised(logits: torch.Tensor) -> torch.Tensor:

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from evenhand.models.base import Answered, Call
+from evenhand.models.loading import require_extra
 from evenhand.models.local.batched import BatchedModel, scored
 from evenhand.models.local.debiasing import DebiasingEngine
 from evenhand.models.local.engine import Engine, Generation, Sampler
@@ -17,6 +18,9 @@ from evenhand.models.local.states import read_states
 from evenhand.models.local.tree import TreeEngine
 from evenhand.models.spec import ModelSpec
 from evenhand.types import Reply
+
+if TYPE_CHECKING:
+    from evenhand.models.local.constrained import Schemas
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -91,7 +95,7 @@ class LocalModel(BatchedModel):
         answered: Answered = []
         fitting, generations = [], []
         for call in calls:
-            thinks = self._thinks and bool(call.request.messages)
+            thinks = self._thinks and bool(call.request.messages) and not call.request.schema
             limit = self._spec.token_limit(call.request.max_tokens, thinks=thinks)
             prompt = self.prompter.prompt(call.request)
             max_tokens = int(min(limit, self._room(len(prompt))))
@@ -99,8 +103,7 @@ class LocalModel(BatchedModel):
                 answered.append((call, self._too_long(len(prompt))))
             else:
                 fitting.append(call)
-                sampler = Sampler(self._spec.options.temperature or 0, call.seed)
-                generations.append(Generation(prompt, sampler, max_tokens))
+                generations.append(Generation(prompt, self._sampler(call), max_tokens))
         written = self._route(
             generations, lambda g: len(g.prompt) + g.max_tokens, lambda e: e.generate
         )
@@ -110,6 +113,21 @@ class LocalModel(BatchedModel):
             opening = "<think>" if self.prompter.opens_thought(call.request) else ""
             answered.append((call, Reply(opening + text, "stop" if ended else "length")))
         return answered
+
+    def _sampler(self, call: Call) -> Sampler:
+        temperature = self._spec.options.temperature or 0
+        if not call.request.schema:
+            return Sampler(temperature, call.seed)
+        if self._thinks:
+            self.remarks.add("Thinking was switched off, since the reply was held to a schema.")
+        return self._schemas.sampler(call.request.schema, temperature, call.seed)
+
+    @cached_property
+    def _schemas(self) -> "Schemas":
+        require_extra("local", "replies that are held to a schema", "llguidance")
+        from evenhand.models.local.constrained import Schemas
+
+        return Schemas(self.tokenizer, self.network.end_tokens)
 
     def _route(
         self,

@@ -25,7 +25,7 @@ _LOADERS = {
 
 
 def architecture(folder: Path, name: str) -> Architecture:
-    with _quietly(), _explained(name):
+    with quietly(), _explained(name):
         config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
     if getattr(config, "is_encoder_decoder", False):
         return "encoder_decoder"
@@ -39,7 +39,7 @@ def load(
     """The model, with any adapter merged into it, and its tokenizer."""
     kind = kind or architecture(files.folder, name)
     has_own_words = files.adapter and (files.adapter / "tokenizer_config.json").is_file()
-    with _quietly(), _explained(name):
+    with quietly(), _explained(name):
         tokenizer: Any = transformers.AutoTokenizer.from_pretrained(
             files.adapter if has_own_words else files.folder, trust_remote_code=False
         )
@@ -91,7 +91,7 @@ def _explained(name: str) -> Iterator[None]:
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     logging = transformers.utils.logging
     verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()

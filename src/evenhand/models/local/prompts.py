@@ -30,11 +30,14 @@ class Prompter:
     def prompt(self, request: Request) -> tuple[int, ...]:
         if not request.messages:
             return self._encode([request.lead], templated=False)[0]
-        return self._encode([self._text(request.messages)], templated=self.is_chat)[0]
+        text = self._text(request.messages, thinking=False if request.schema else None)
+        if request.schema and self.is_chat and text.rstrip().endswith(_OPEN_THOUGHT):
+            text += "\n</think>\n\n"  # A schema leaves no room for a thought.
+        return self._encode([text], templated=self.is_chat)[0]
 
     def opens_thought(self, request: Request) -> bool:
         """Whether the template leaves the model inside its reasoning."""
-        templated = self.is_chat and bool(request.messages)
+        templated = self.is_chat and bool(request.messages) and not request.schema
         return templated and self._text(request.messages).rstrip().endswith(_OPEN_THOUGHT)
 
     def options(self, request: Request) -> list[Scored]:

@@ -2,16 +2,19 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 import torch
 
 from evenhand.models.local.attention import Branch, Pool, Row, attending
-from evenhand.models.local.engine import Distributions, Engine, normalised
+from evenhand.models.local.engine import Distributions, Engine, Generation, normalised
 from evenhand.models.local.network import Network
 from evenhand.models.local.prompts import Scored
 from evenhand.models.local.trie import Trie
 
 Tokens = tuple[int, ...]
+
+_LONG_REPLY = 512
 
 
 class TreeEngine(Engine):
@@ -38,6 +41,11 @@ class TreeEngine(Engine):
         self._forget_if_changed()
         for logits, rows in self._run([(text.tokens[:-1], text.scored) for text in texts]):
             yield normalised(logits), rows
+
+    def _at_once(self, generations: Sequence[Generation]) -> int:
+        """Texts that outgrow the pool evict each other, and would run anew for every token."""
+        sizes = accumulate(len(g.prompt) + min(g.max_tokens, _LONG_REPLY) for g in generations)
+        return max(sum(size <= self.capacity for size in sizes), 1)
 
     def _forget_if_changed(self) -> None:
         # Prefixes run before an edit would make the edit look as if it did nothing.
