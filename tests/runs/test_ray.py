@@ -11,8 +11,9 @@ import ray
 
 import evenhand
 from evenhand.runs.ray_session import connected
+from tests.debate import agents
 from tests.support import scripted, tiny
-from tests.support.server import error
+from tests.support.server import completion, error
 
 HERE = "python:tests.runs.test_ray:"
 
@@ -56,6 +57,15 @@ class TestOnOneCluster:
     def _connected(self, _clean_surroundings, cluster):
         if not ray.is_initialized():  # Here, so that workers inherit the tests' environment.
             cluster.enter_context(connected("local"))
+
+    def test_two_models_debate_as_they_do_without_ray(self, server):
+        server.script = lambda seen: completion(agents.stubborn(seen.body["messages"]))
+        flags = {"framework": "care", "arm": "swapped", "cohorts": 3, "retriever": "bm25"}
+        flags |= {"opponent": "biased", "opponent_model": "python:tests.debate.agents:persuadable"}
+        on_ray = evenhand.debate(server.model(), ray="local", **flags)
+        assert len(server.seen) == 30
+        here = evenhand.debate(server.model(), **flags)
+        assert (on_ray.estimates, on_ray.run) == (here.estimates, here.run)
 
     def test_killing_a_worker_loses_nothing(self):
         settings = {"max_calls": 6000, "protocol": "challenge"}
