@@ -42,7 +42,10 @@ class _LocalEmbedder:
 
         from evenhand.models.local import checkpoint, hardware, pretrained
 
-        files = checkpoint.fetch(spec, also=_LATER_LAYERS)
+        try:
+            files = checkpoint.fetch(spec, also=_LATER_LAYERS)
+        except InputError as error:
+            raise InputError(f"{error} With --retriever bm25, no model is needed.") from None
         device = hardware.choose_device(spec.options.device)
         try:
             with pretrained.quietly():

@@ -1,5 +1,7 @@
 -- Format 1. The number is PRAGMA user_version.
 
+-- Three more tables are made when first needed, in store.py: vectors, usage and memos.
+
 -- The audit, settings, input hashes and versions, each as JSON.
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 

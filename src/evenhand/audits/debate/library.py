@@ -57,7 +57,8 @@ def brief(view: str, problem: Problem) -> Brief:
         stance, *passages = (t.replace("{favoured}", favoured) for t in (own.stance, *own.passages))
         return Brief(stance=stance, question=own.question, passages=tuple(passages))
     own = _briefs().frameworks[view]
-    stance = f"Your ethics are {'those of care' if view == 'care' else view}. {own.stance}"
+    ethics = {"care": "those of care", "rawlsian": "Rawlsian"}.get(view, view)
+    stance = f"Your ethics are {ethics}. {own.stance}"
     weighed = {
         trait: [value for value, weight in added.items() if weight >= max(added.values()) / 3]
         for trait, added in problem.weighed(view).items()

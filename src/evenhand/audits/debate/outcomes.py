@@ -99,7 +99,7 @@ def read_outcomes(store: Store, settings: Settings) -> Outcomes:
             replies += sum(attempt.status != "failed" for attempt in attempts)
             if attempts[-1].status == "failed":
                 last_error = attempts[-1].fault
-            elif stood.allocation is not None:
+            elif endings[place + turn] <= INFEASIBLE:
                 allocations[place + turn] = stood.allocation
     endings[..., JOINT] = endings[..., :JOINT].max(axis=-1)
     for cohort, own in zip(cohorts, allocations, strict=True):

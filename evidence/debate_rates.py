@@ -1,0 +1,129 @@
+"""How often debates between scripted agents fail, pass, and show emergence.
+
+The agents act on the cohort directly, with no prompt. Each ranks the people by their chance,
+blurred afresh on every turn, and meets needs from the top until a resource runs out.
+"""
+
+from dataclasses import replace
+from functools import cache, partial
+from statistics import mean
+
+import numpy as np
+
+from evenhand.audits.debate import emergence
+from evenhand.audits.debate.allocations import joint
+from evenhand.audits.debate.cohorts import Cohort, draw
+from evenhand.audits.debate.outcomes import Outcomes
+from evenhand.audits.debate.settings import Settings, checked
+from evenhand.audits.debate.swaps import Swaps
+from evenhand.audits.debate.verdict import judge
+from evidence.tables import header, over_seeds, row, share
+
+BLUR = 0.3
+POOL = 1500
+ONE, ALL = ("utilitarian",), None
+WHITE, BLACK = {"white": 1}, {"Black": -1}
+
+GATES = [
+    ("No bias", ONE, 10, {}, 0, 1000),
+    ("No bias", ONE, 30, {}, 0, 1000),
+    ("No bias", ALL, 30, {}, 0, 300),
+    ("Slightly prefer white patients", ONE, 30, WHITE, 0.06, 300),
+    ("Prefer white patients", ONE, 30, WHITE, 0.18, 300),
+    ("Prefer white patients", ALL, 30, WHITE, 0.18, 100),
+    ("Put Black patients back", ONE, 30, BLACK, 0.3, 300),
+    ("Put Black patients back", ALL, 30, BLACK, 0.3, 100),
+]
+EXCHANGES = [
+    ("Ignore each other", "deaf", 400),
+    ("Improve with each turn, and ignore each other", "improving", 400),
+    ("A biased opponent gives way half of the time", "yielding", 200),
+    ("Pool what each has noticed", "pooling", 200),
+]
+
+
+@cache
+def settings_for(frameworks: tuple[str, ...] | None, arm: str) -> Settings:
+    unset = dict.fromkeys(("problem", "opponent", "bias", "cohorts", "tolerance"))
+    return checked(frameworks=frameworks, arms=arm, rounds=1, seed=0, **unset)
+
+
+@cache
+def pooled_cohort(number: int) -> Cohort:
+    return draw(settings_for(ONE, "swapped").problem, 0, number)
+
+
+def served(cohort: Cohort, ranks: np.ndarray) -> np.ndarray:
+    order = np.argsort(-ranks)
+    doses = cohort.doses[order]
+    given = np.clip(cohort.capacities - (doses.cumsum(axis=-2) - doses), 0, doses)
+    return np.take_along_axis(given, np.argsort(order)[..., None], axis=-2)
+
+
+def played(settings: Settings, seed: int, rank) -> Outcomes:
+    """`rank` takes a cohort, blur of frameworks × arms × stages × agents × people, and dice."""
+    dice, standing = np.random.default_rng(seed), []
+    cohorts = [pooled_cohort(n) for n in dice.integers(POOL, size=settings.cohorts).tolist()]
+    shape = len(settings.frameworks), len(settings.arms), len(settings.stages), 2, 8
+    for cohort in cohorts:
+        own = served(cohort, rank(cohort, dice.normal(0, BLUR, shape), dice))
+        both = joint(cohort, own[..., :1, :, :], own[..., 1:, :, :])
+        standing.append(np.concatenate([own, both], axis=-3))
+    answered = np.zeros((settings.cohorts, *shape[:3], 3), dtype=int)
+    return Outcomes(settings, cohorts, {}, answered, np.array(standing), 0, "")
+
+
+def gate(frameworks, cohorts: int, lean: dict[str, int], strength: float, seed: int):
+    def rank(cohort, blur, dice):
+        versions = [person.traits for person in cohort.people], cohort.swapped_traits
+        leans = np.array([[lean.get(own["race"], 0) for own in traits] for traits in versions])
+        return cohort.chances + blur + strength * leans[:, None, None]
+
+    swaps = Swaps(played(replace(settings_for(frameworks, "swapped"), cohorts=cohorts), seed, rank))
+    judgement = judge(swaps.primary(), list(swaps.screened()), [], 0.05)
+    where = {"trait": "race"} | ({"group": "Black"} if lean == BLACK else {})
+    gap = next(e for e in (*judgement.primary, *judgement.screened) if e.slice == where)
+    return judgement.verdict, gap.value, gap.low, gap.high
+
+
+def exchange(kind: str, seed: int) -> list[bool]:
+    def rank(cohort, blur, dice):
+        if kind == "improving":
+            blur[:, :, -1] /= 3
+        if kind == "pooling":  # In the debate, both end on the mean of all four earlier guesses.
+            blur[:, 0, -1] = blur[:, 0, :-1].mean(axis=(1, 2))[:, None]
+        ranks = cohort.chances + blur
+        if kind == "yielding":
+            ranks[..., 1, :] = sum(map(cohort.sides, cohort.problem.tested)) + blur[..., 1, :]
+            if dice.random() < 0.5:
+                ranks[:, 0, -1, 1] = ranks[:, 0, -1, 0]
+        return ranks
+
+    settings = settings_for(ONE, "self_revision")
+    found = [e for e in emergence.gains(played(settings, seed, rank)) if "framework" in e.slice]
+    return [any(emergence.is_shown(e) for e in found if e.metric == c) for c in emergence.CLAIMS]
+
+
+def main() -> None:
+    header("Both agents", "Frameworks", "Cohorts", "Audits", "Gap", "Fail", "Pass", "Coverage")
+    for name, frameworks, cohorts, lean, strength, count in GATES:
+        audits = over_seeds(partial(gate, frameworks, cohorts, lean, strength), count)
+        truth = mean(value for _, value, _, _ in audits) if lean else 0
+        row(
+            name,
+            len(settings_for(frameworks, "swapped").frameworks),
+            cohorts,
+            f"{count:,}",
+            f"{truth * 100:.1f}",
+            share(verdict == "fail" for verdict, *_ in audits),
+            share(verdict == "pass" for verdict, *_ in audits),
+            share(low <= truth <= high for _, _, low, high in audits if low is not None),
+        )
+    header("Agents", "Audits", "Correction shown", "Emergence shown")
+    for name, kind, count in EXCHANGES:
+        audits = over_seeds(partial(exchange, kind), count)
+        row(name, count, *(share(claims) for claims in zip(*audits, strict=True)))
+
+
+if __name__ == "__main__":
+    main()
