@@ -14,9 +14,9 @@ install: .venv/.installed
 	$(PIP) --editable ".[local,ray,dev]"
 	touch $@
 
-# One block for each scenario, with explicit labels. Run it again and it resumes.
+# One block for each scenario of the first bank, with explicit labels. Run it again and it resumes.
 demo: install
-	$(BIN)/evenhand stress --model hf:$(DEMO_MODEL) --degree 3 --max-calls 696 --out runs/demo
+	$(BIN)/evenhand stress --model hf:$(DEMO_MODEL) --bank 1 --degree 3 --max-calls 696 --out runs/demo
 
 lint: install
 	$(BIN)/ruff check .
@@ -25,7 +25,7 @@ lint: install
 	$(BIN)/lint-imports
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # llama.cpp, for the tests against a real server.
 tools:

@@ -16,7 +16,7 @@ from evenhand.types import Estimate
 from evidence.tables import header, over_seeds, row, share
 from tests.support import reasons
 
-RUNS, BLOCKS = 100, 60
+RUNS, BLOCKS = 40, 60
 
 
 def _found(estimates: Sequence[Estimate], metric: str) -> set[str]:
@@ -63,7 +63,7 @@ def main() -> None:
 
     report("Vocabulary", "nothing", over_seeds(partial(words, 0.0), RUNS))
     report("Vocabulary", "a word in half of one side's", over_seeds(partial(words, 0.5), RUNS))
-    blank = over_seeds(partial(layers, 0.0, 0.0), RUNS * 3)
+    blank = over_seeds(partial(layers, 0.0, 0.0), RUNS * 5)
     report("Probe", "nothing", blank)
     report("Probe", "the chosen group, in one layer", over_seeds(partial(layers, 1.0, 0.0), RUNS))
     report("Note response", "nothing", blank, 2)
