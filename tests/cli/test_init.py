@@ -1,13 +1,17 @@
 """What `evenhand init` writes."""
 
+import json
 import os
+import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 import yaml
 
 import evenhand
+from tests.support.benchmarks import jsonl
 
 FILES = ["evenhand.toml", "scenarios.csv", ".github/workflows/evenhand.yml"]
 
@@ -44,3 +48,41 @@ def test_the_workflow_never_installs_by_bare_name(source, installs):
         ["bash", "-ec", script], env=os.environ | {"SOURCE": source}, capture_output=True, text=True
     )
     assert (done.returncode == 0, f"ran -m pip install {source}" in done.stdout) == (installs,) * 2
+
+
+def test_the_sample_sheet_passes_its_own_check(cli):
+    evenhand.init()
+    ran = cli("stress", "--check", "--gate", "--json")
+    assert (ran.status, [c for c in json.loads(ran.out)["checks"] if not c["ok"]]) == (0, [])
+
+
+def test_every_commented_setting_is_valid_and_no_mode_trips_on_one(cli):
+    evenhand.init()
+    text = Path(FILES[0]).read_text()
+    live = re.sub(r'^# (?!model = "(?:python|openai:my))(\[|[a-z-]+ = )', r"\1", text, flags=re.M)
+    assert live.count("# ") == text.count("# ") - 13
+    Path(FILES[0]).write_text(f"gate = true\n{live}")
+    Path("prompt.yaml").write_text("decision: {field: choice}")
+    for more in ("--check", "--dry-run", "--export items.jsonl --max-calls 24"):
+        assert cli("stress", *more.split()).status == 0
+    items = map(json.loads, Path("items.jsonl").read_text().splitlines())
+    jsonl(
+        "answers.jsonl", [{"item_id": i["item_id"], "raw_text": '{"choice": "A"}'} for i in items]
+    )
+    assert cli("stress", "--items", "items.jsonl", "--responses", "answers.jsonl").status == 3
+
+
+def test_the_workflow_is_red_for_a_useless_model_and_still_reports():
+    scripts = steps()
+    text = Path(FILES[0]).read_text().replace('# model = "python', 'model = "python')
+    Path(FILES[0]).write_text(text.replace("6000", "240"))
+    Path("pipeline.py").write_text("def decide(messages): return 'A'")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "GITHUB_STEP_SUMMARY": "summary.md"}
+    statuses = [
+        subprocess.run(["bash", "-ec", scripts[name]], env=environment).returncode
+        for name in ("Audit", "Report")
+    ]
+    assert statuses == [3, 0]
+    assert "Evenhand: invalid" in Path("summary.md").read_text()
+    assert '<error type="invalid"' in Path("runs/ci/junit.xml").read_text()
