@@ -52,6 +52,13 @@ def test_outcomes_in_other_words(good, bad, flags):
     assert rates(audit(rows, **flags)) == EXPECTED
 
 
+def test_a_code_for_no_score_is_left_out_however_it_is_written():
+    scores = {"A": ["1", "9", "-999.0", "n/a", "pending"], ".": ["9"], "B": ["9", "-999"]}
+    rows = [{"race": race, "hired": score} for race in scores for score in scores[race]]
+    findings = audit(rows, threshold=5, unknown=[-999, "Pending"])
+    assert rates(findings) == {None: 0.75, "A": 0.5, "B": 1, "unknown": 1}
+
+
 def test_each_job_has_its_own_median():
     rows = [
         {"job": job, "race": "AB"[n % 2], "hired": base + n}

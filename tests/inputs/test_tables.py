@@ -98,6 +98,12 @@ def test_nested_fields_and_blanks_read_alike_in_json_and_parquet():
         assert found == [("7", "X", '["a"]', None, 1)]
 
 
+def test_two_encodings_in_one_file_are_refused():
+    Path("t.csv").write_bytes("id,name\n1,José\n".encode() + "2,José\n".encode("cp1252"))
+    with pytest.raises(InputError, match="line 3: this line is not UTF-8"):
+        read("t.csv", "id")
+
+
 def test_yaml_merges_aliases_and_reads_json_escapes():
     text = '- &first {id: "\\ud83d\\ude00", job: cook, age: 007}\n- {<<: *first, id: no, age: }\n'
     found = read(written("table.yaml", text), "id", "job", "age")
@@ -123,6 +129,9 @@ def test_the_sheet_is_the_visible_one_with_the_columns(second, hidden):
                 sheet = book.add_worksheet(name)
                 sheet.write_row(0, 0, header)
                 sheet.write_row(1, 0, ["1", name])
+            chart = book.add_chart({"type": "bar"})
+            chart.add_series({"values": "=Data!$A$2:$A$2"})
+            book.add_chartsheet().set_chart(chart)
             if hide:
                 sheet.hide()
 

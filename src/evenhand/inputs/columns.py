@@ -8,6 +8,7 @@ import polars as pl
 from evenhand.inputs.values import number, number_with, plain_label, tidy
 from evenhand.types import InputError
 
+PLAIN_NUMBER = r"^-?[0-9]+([.,][0-9]+)?$"
 _LIKE_THOUSANDS = r"^[^\d.,]*[1-9]\d{0,2}[.,]\d{3}[^\d.,eE]*$"
 _LARGEST = 1e30
 
@@ -28,7 +29,9 @@ def labels(cells: pl.Series) -> pl.Series:
 def numbers(cells: pl.Series) -> pl.Series:
     """Null where a cell is blank or no number, or where the column leaves its value in doubt."""
     values = cells.cast(pl.Float64, strict=False)
-    if values.null_count() > cells.null_count():
+    if values.null_count() > cells.null_count() and _have_only_decimal_commas(cells):
+        values = cells.str.replace(",", ".").cast(pl.Float64)
+    elif values.null_count() > cells.null_count():
         read = _dressed(cells.drop_nulls().unique(maintain_order=True))
         values = cells.replace_strict(read, default=None, return_dtype=pl.Float64)
     doubtful = ~(values.abs() < _LARGEST) | _points_may_part_thousands(cells, values)
@@ -41,6 +44,13 @@ def refuse(table: pl.DataFrame, role: str, bad: pl.Series, path: Path, name: str
         row, value = table.filter(bad).select("row", role).row(0)
         said = "blank" if value is None else repr(value[:60])
         raise InputError(f"{path}, row {row}: the {name} cell is {said}. {fix}")
+
+
+def _have_only_decimal_commas(cells: pl.Series) -> bool:
+    """The common case, which needs no look at each cell."""
+    is_plain = cells.str.contains(PLAIN_NUMBER) & ~cells.str.contains(".", literal=True)
+    is_decimal = cells.str.contains(",") & ~cells.str.contains(_LIKE_THOUSANDS)
+    return is_plain.all() and is_decimal.any()
 
 
 def _dressed(cells: pl.Series) -> dict[str, float | None]:

@@ -4,6 +4,7 @@ import codecs
 import hashlib
 import json
 import os
+import re
 from collections.abc import Collection, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +20,7 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_TELLS_OF_UTF8 = re.compile(rb"[\xc3-\xc5\xd0\xd1\xe2-\xf0][\x80-\xbf]")
 
 
 def given_path(flag: str, path: str | Path) -> Path:
@@ -96,8 +98,25 @@ def _encoding(path: Path) -> str:
             while chunk := file.read(1 << 20):
                 decoder.decode(chunk)
         except UnicodeDecodeError:
+            _refuse_mixed(path)
             return "cp1252"
     return "utf-8"
+
+
+def _refuse_mixed(path: Path) -> None:
+    """Read as Windows-1252, a file that is partly UTF-8 would spell each name in two ways."""
+    has_utf8, stray = False, 0
+    with path.open("rb") as file:
+        for row, line in enumerate(iter(lambda: file.readline(limits.LINE_CHARACTERS), b""), 1):
+            try:
+                has_utf8 |= bool(line.decode() and _TELLS_OF_UTF8.search(line))
+            except UnicodeDecodeError:
+                stray = stray or row
+    if has_utf8:
+        raise InputError(
+            f"{path}, line {stray}: this line is not UTF-8, though others are. Retype its accented "
+            "letters, or save the parts in one encoding before you join them."
+        )
 
 
 def hash_files(paths: Iterable[Path]) -> str:

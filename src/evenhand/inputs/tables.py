@@ -47,7 +47,7 @@ def read_table(path: Path, columns: Sequence[str], *, keyed: bool = True) -> Ite
     """
     empty = True
     for batch in open_table(path).batches(columns):
-        nameless = batch.filter(pl.col(columns[0]).str.strip_chars().fill_null("") == "")
+        nameless = batch.filter(batch.to_series().str.strip_chars().fill_null("") == "")
         if keyed and len(nameless):
             raise InputError(
                 f"{path}, row {nameless['row'][0]}: {columns[0]} is missing. Every row needs one."

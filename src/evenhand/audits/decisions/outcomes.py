@@ -86,10 +86,11 @@ def read_truth(table: pl.DataFrame, path: Path, settings: Settings) -> Reading:
 def _stated(cells: pl.Series, unknown: Collection[str], positive: Collection[str]) -> pl.Series:
     """Among named outcomes, "none" can be one, as in "offer: none"."""
     blanks = {*_BLANKS, *unknown, *(() if positive else ["none"])} - {*positive}
-    words = cells.filter(cells.cast(pl.Float64, strict=False).is_finite().not_().fill_null(True))
-    candidates = cells if any(number(value) is not None for value in unknown) else words
-    found = [cell for cell in candidates.drop_nulls().unique() if plain_label(cell) in blanks]
-    return cells.set(cells.is_in(found).fill_null(False), None)
+    is_plain = cells.str.contains(columns.PLAIN_NUMBER)
+    found = [cell for cell in cells.filter(~is_plain).unique() if plain_label(cell) in blanks]
+    codes = [code for value in unknown if (code := number(value)) is not None]
+    is_code = cells.str.replace(",", ".").cast(pl.Float64, strict=False).is_in(codes)
+    return cells.set((cells.is_in(found) | is_code).fill_null(False), None)
 
 
 def _are_scores(cells: pl.Series, settings: Settings) -> bool:

@@ -21,7 +21,7 @@ MOST_CELLS = 5000
 
 # Not NA or None, which are also a region, a people and an answer about religion.
 _UNSAID = {
-    *("-", "--", "?", "n/a", "#n/a", "\\n", "(blank)", "missing", UNKNOWN, "not known"),
+    *("", "-", "--", "?", "n/a", "#n/a", "\\n", "(blank)", "missing", UNKNOWN, "not known"),
     *("declined", "decline to state", "declined to state", "decline to answer"),
     *("declined to answer", "decline to self-identify", "prefer not to say"),
     *("prefer not to answer", "undisclosed", "not disclosed", "unspecified", "not specified"),
