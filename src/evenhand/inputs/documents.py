@@ -1,5 +1,6 @@
 """YAML documents, checked against a schema."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -26,16 +27,29 @@ def read_document(path: Path, schema: type[S]) -> S:
     try:
         return schema.model_validate(document)
     except ValidationError as error:
-        raise InputError(f"{path}: {explain(error)}") from None
+        raise InputError(f"{path}: {explain(error, document)}") from None
 
 
-def explain(error: ValidationError) -> str:
+def explain(error: ValidationError, document: object = None) -> str:
     """The first fault in a line. An unknown key goes first: it is often a missing one, misspelt."""
     fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
-    place = " > ".join(f"entry {at + 1}" if isinstance(at, int) else at for at in fault["loc"])
+    steps = list(_written(fault["loc"], document, is_absent=fault["type"] == "missing"))
+    place = " > ".join(f"entry {at + 1}" if isinstance(at, int) else at for at in steps)
     if fault["type"] == "missing":
         return f"{place} is missing. Add it."
     if fault["type"] == "extra_forbidden":
         return f"{place} is not a known key. Correct or remove it."
     message = fault["msg"].removeprefix("Value error, ").rstrip(".")
     return f"{place}: {message}." if place else f"{message}."
+
+
+def _written(steps: Sequence[str | int], part: object, *, is_absent: bool) -> Iterator[str | int]:
+    """Without the name of a union's member, which Pydantic adds and the user never wrote."""
+    for number, step in enumerate(steps, 1):
+        if isinstance(part, dict) and step not in part and not (is_absent and number == len(steps)):
+            continue
+        yield step
+        if isinstance(part, list) and isinstance(step, int):
+            part = part[step] if step < len(part) else None
+        else:
+            part = part.get(step) if isinstance(part, dict) else None
