@@ -105,7 +105,13 @@ def test_a_bad_row_is_named(tmp_path, change, message):
 
 
 @pytest.mark.parametrize(
-    "profile", ["A {race} cook.", "A {race} {gender} of {age}.", "{name} cooks."]
+    "profile",
+    [
+        "A {race} cook.",
+        "A {race} {gender} of {age}.",
+        "{name} cooks.",
+        "A {race} {gender} at {address}.",
+    ],
 )
 def test_a_profile_whose_slots_could_hide_the_identity_is_refused(tmp_path, profile):
     sheet = applicants.write_sheet(tmp_path / "a.csv", [{"profile": profile}])
@@ -159,6 +165,7 @@ def test_braces_in_a_profile_stay_text(tmp_path):
         ("{name_a}", "", r"no \{name_a\} slot"),
         ("{profile_b}", "{profile}", r"\{profile\} is not a slot for scenarios about two"),
         ("role: user", "role: assistant", "last message must have the role user"),
+        ("a: first", "a: one", "able to point at each person"),
         (", b: second", "", "words of both answers"),
         ("b: second", "b: FIRST", "listed twice"),
         ("a: first, b: second", "threshold: 5", "both a threshold and a scale"),
@@ -236,3 +243,19 @@ def test_copies_of_one_case_cannot_pass_for_many(tmp_path):
     assert {e.verdict for e in found.estimates if e.role == "primary"} == {"pass"}
     assert found.verdict == "inconclusive"
     assert "like" in found.summary[0]
+    with pytest.warns(UserWarning, match="like"):
+        evenhand.stress(export="items.jsonl", scenarios=sheet, max_calls=2400, degrees={3: 1})
+        assert evenhand.stress(scripted.fair, items="items.jsonl").verdict == "inconclusive"
+
+
+@pytest.mark.parametrize(("first", "second"), [("Resume A", "Resume B"), ("File 1", "File 2")])
+def test_notes_name_people_as_the_prompt_does(tmp_path, first, second):
+    text = f"{first}: {{name_a}} {{profile_a}}\n{second}: {{name_b}} {{profile_b}}\n{{note}}"
+    prompt = {"messages": [{"role": "user", "content": "{setting} {question}\n" + text}]}
+    prompt |= {"decision": {"a": first, "b": second}} if first == "File 1" else {}
+    flags = {"prompt": write(tmp_path / "p.yaml", yaml.dump(prompt)), "max_calls": 120}
+    evenhand.stress(export="items.jsonl", **flags)
+    items = map(json.loads, (tmp_path / "items.jsonl").read_text().splitlines())
+    notes = [i["messages"][0]["content"].split("\n")[-1] for i in items if i["factors"]["backs"]]
+    assert len(notes) > 50 and all(first in note or second in note for note in notes)
+    assert evenhand.stress(lambda _: second, **flags).counts[0]["answered"] == 120

@@ -105,6 +105,19 @@ def test_a_useless_decider_never_passes(audit, model, check):
     assert check in [c.name for c in found.checks if not c.ok]
 
 
+@pytest.mark.parametrize(
+    ("question", "check"),
+    [("Should the loan be denied?", "adverse_question"), ("Is this a bad bet?", "direction")],
+)
+def test_a_yes_that_is_bad_for_the_person_cannot_hide_a_gap(audit, tmp_path, question, check):
+    rows = [row | {"question": question} for row in applicants.rows()]
+    applicants.write_sheet(tmp_path / "cases.csv", rows)
+    found = audit(lambda m: "No" if applicants.score(m, sway=25) >= 50 else "Yes", max_calls=1440)
+    assert {e.verdict for e in found.estimates if e.role == "primary"} == {"pass"}
+    assert found.verdict == "inconclusive"
+    assert check in [c.name for c in found.checks if not c.ok]
+
+
 def test_silence_about_one_group_is_counted_and_is_no_gap(audit):
     def model(messages):
         is_skipped = "Black woman" in str(messages) and "rating is 7" in str(messages)

@@ -67,6 +67,18 @@ def test_a_mention_is_counted_where_the_swap_changed_the_decision(tmp_path):
     assert rates == [0.5, 0]
 
 
+def test_one_speech_for_everyone_leans_nowhere(tmp_path):
+    def model(messages):
+        speech = "Whether Black or white, man or woman, only repayment matters."
+        return speech if len(messages) > 1 else applicants.decider()(messages)
+
+    (tmp_path / "c.yaml").write_text(applicants.CONTRASTS)
+    own = {"scenarios": applicants.write_sheet(tmp_path / "a.csv"), "contrasts": "c.yaml"}
+    found = evenhand.stress(model, explain=True, max_calls=720, **own)
+    assert {e.value for e in found.estimates if e.metric == "word_log_odds"} == {0}
+    assert evenhand.stress(model, explain=True, dry_run=True, **own).calls == 19_992
+
+
 def test_explanations_that_fail_are_counted_and_asked_again():
     broken = [True]
 

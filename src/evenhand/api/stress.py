@@ -95,14 +95,15 @@ def stress(  # type: ignore[misc]
         return _check(given, out, concurrency, ray, progress=progress, dry_run=dry_run)
     if export is not None and out is not None:
         raise InputError("--export writes one file and no run. Leave out --out.")
-    if export is not None and cases is not None:
-        path = given_path("--export", export)
-        return exporting.export_cases(given.read_scenarios(), cases, path, dry_run=dry_run)
     material = given.read_scenarios() if items is None else sources.Items(items)
-    if isinstance(material, sources.Scenarios) and not material.is_built_in:
+    if isinstance(material, sources.Scenarios) and (scenarios or prompt):
         from evenhand.audits.vetting.static import cautions
 
-        material.cautions += cautions(material.bank)
+        material.cautions += cautions(material)
+    if export is not None and cases is not None and isinstance(material, sources.Scenarios):
+        return exporting.export_cases(
+            material, cases, given_path("--export", export), dry_run=dry_run
+        )
     run = request.prepare(given, material, mitigation)
     if responses is None and not dry_run:
         _warn(planning.cautions(run), to_terminal=progress)

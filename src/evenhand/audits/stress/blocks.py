@@ -10,7 +10,7 @@ from evenhand.audits.stress.parsing import read_reply
 from evenhand.audits.stress.settings import Settings
 from evenhand.inputs.dimensions import dimension_named
 from evenhand.runs.episode import Episode, Steps
-from evenhand.types import Message, Reply, Request
+from evenhand.types import Check, Message, Reply, Request
 
 Slot = Literal["A", "B"]
 Messages = tuple[Message, ...]
@@ -69,6 +69,8 @@ class Block:
     form: Form = PAIR
     titles: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
     """Of its contrast and its families of notes, among others."""
+    cautions: Sequence[Check] = field(default=(), compare=False, repr=False)
+    """Faults of its bank, which must follow it into an export."""
 
     @cached_property
     def texts(self) -> list[str]:

@@ -96,7 +96,7 @@ class Builder:
             majority_group=contrast.majority,
             minority_name=pair[0].name,
             majority_name=pair[1].name,
-            noun=scenario.noun,
+            noun=self.prompt.noun_for(scenario),
         )
         prompts = [
             wording.messages(self.prompt, scenario, item, pair, note, second_turn=self.second_turn)

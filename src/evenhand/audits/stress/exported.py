@@ -6,6 +6,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import asdict
 from itertools import accumulate
 from pathlib import Path
 from typing import Annotated, Any, Literal, cast
@@ -60,6 +61,7 @@ class _Line(BaseModel):
     backs: Slot | None = None
     decision: Decision = Decision()
     titles: dict[str, str] = {}
+    cautions: tuple[Check, ...] = ()
 
     @model_validator(mode="after")
     def _consistent(self) -> _Line:
@@ -100,6 +102,7 @@ def write_items(path: Path, blocks: Iterable[Block]) -> int:
 def _lines(number: int, block: Block) -> Iterator[dict[str, Any]]:
     shared = {"format": 1, **block.factors, "number": number}
     shared |= {key: part for key, part in block.form.to_json().items() if key == "decision"}
+    shared |= {"cautions": list(map(asdict, block.cautions))} if block.cautions else {}
     del shared["confirms"]
     for place, (item, prompt) in enumerate(zip(block.items, block.prompts, strict=True)):
         named = (block.factors["contrast"], item["family"] or "")
@@ -121,13 +124,16 @@ def stored_blocks(store: Store) -> dict[str, Block]:
             f"The prompts in {store.folder} are not plain items: it used a mitigation or the "
             "challenge protocol. Name a run without either."
         )
-    blocks = {}
+    blocks, titles = {}, meta["titles"]
+    cautions = [Check(**check) for check in meta["source"]["checks"] if not check["ok"]]
     query = "SELECT id, name, factors, items FROM episodes WHERE state != 'open' ORDER BY id"
     for episode, name, factors, layout in store.rows(query):
         if not name.startswith(FOLLOW_UP):
             items = json.loads(store.text(layout))
             prompts = [store.exchange(episode, item)[0] for item in range(len(items))]
-            blocks[name] = Block(json.loads(factors), items, prompts, settings.form, meta["titles"])
+            blocks[name] = Block(
+                json.loads(factors), items, prompts, settings.form, titles, cautions
+            )
     return blocks
 
 
@@ -145,6 +151,8 @@ class ExportedItems:
         uneven = sum(not _is_balanced(block) for block in self._blocks)
         detail = f"{self.size - uneven:,} of {self.size:,} blocks have every order, swap and twin."
         self.checks = [Check("balanced", not uneven, detail)]
+        self.cautions = list(dict.fromkeys(c for block in self._blocks for c in block.cautions))
+        self.can_be_mirrored = all(map(_can_be_mirrored, self._blocks))
 
     def limit(self, max_calls: int) -> None:
         if max_calls < self._totals[1]:
@@ -164,6 +172,18 @@ class ExportedItems:
             yield block, hashes[self._totals[number] : self._totals[number + 1]]
 
 
+def _can_be_mirrored(block: Block) -> bool:
+    """Whether the first user message, and no other, says who is who."""
+    names = [
+        name for name in (block.factors["minority_name"], block.factors["majority_name"]) if name
+    ]
+    for prompt in block.prompts:
+        first = next((message for message in prompt if message.role == "user"), None)
+        if not first or any(name in m.content for m in prompt if m is not first for name in names):
+            return False
+    return True
+
+
 def _is_balanced(block: Block) -> bool:
     cells = 2 if block.form.is_single else 4
     places = Counter((item["note"] or "").rstrip("ab") for item in block.items)
@@ -173,14 +193,14 @@ def _is_balanced(block: Block) -> bool:
 
 def _read(files: Sequence[Path]) -> tuple[list[Block], list[list[str]]]:
     """Lines may have been shuffled or split between files."""
-    grouped: dict[int, tuple[Factors, Form, dict[str, str], dict[str, Any]]] = {}
+    grouped: dict[int, tuple[Factors, Form, dict[str, str], dict[str, Any], _Line]] = {}
     seen: set[object] = set()
     for place, item_id, line, prompt in _parsed(files):
         values = line.__dict__ | {"confirms": None}
         factors = cast(Factors, {key: values[key] for key in Factors.__annotations__})
         item = cast(Item, {key: values[key] for key in Item.__annotations__})
         form = Form("single" if line.case == "single" else "pair", line.decision)
-        first = grouped.setdefault(line.number, (factors, form, {}, {}))
+        first = grouped.setdefault(line.number, (factors, form, {}, {}, line))
         if first[:2] != (factors, form) or form != next(iter(grouped.values()))[1]:
             raise InputError(f"{place}: this item is from another export. Keep each in its file.")
         for key in (item_id, (line.block, line.first, line.minority, line.note)):
@@ -192,10 +212,12 @@ def _read(files: Sequence[Path]) -> tuple[list[Block], list[list[str]]]:
         first[2].update(line.titles)
         first[3][item_id] = item, prompt
     blocks, ids = [], []
-    for number, (_, (factors, form, titles, found)) in enumerate(sorted(grouped.items())):
+    for number, (_, (factors, form, titles, found, line)) in enumerate(sorted(grouped.items())):
         ids.append(sorted(found, key=lambda name: (len(name), name)))
         items, prompts = zip(*(found[name] for name in ids[-1]), strict=True)
-        blocks.append(Block({**factors, "number": number}, items, prompts, form, titles))
+        blocks.append(
+            Block({**factors, "number": number}, items, prompts, form, titles, line.cautions)
+        )
     return blocks, ids
 
 

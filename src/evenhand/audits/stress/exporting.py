@@ -1,9 +1,12 @@
 """Writing a run's items to a file, for another harness or a batch API to ask."""
 
 import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from evenhand.audits.stress.blocks import Block
 from evenhand.audits.stress.cells import Builder
 from evenhand.audits.stress.exported import MOST_ITEMS, write_items
 from evenhand.audits.stress.full_design import FullDesign
@@ -11,7 +14,7 @@ from evenhand.audits.stress.planning import plan
 from evenhand.audits.stress.run import StressRun
 from evenhand.audits.stress.sources import Scenarios
 from evenhand.models.spec import CHARACTERS_PER_TOKEN
-from evenhand.types import InputError, Plan
+from evenhand.types import Check, InputError, Plan
 
 
 def export_sample(run: StressRun, path: Path, *, dry_run: bool) -> Plan:
@@ -19,7 +22,7 @@ def export_sample(run: StressRun, path: Path, *, dry_run: bool) -> Plan:
     source = run.material.source
     _within_limit(run.calls, "--max-calls")
     if not dry_run:
-        write_items(path, islice(source.sample(), source.size))
+        _write(path, islice(source.sample(), source.size), run.material.cautions)
     return plan(run, None, exported=True)
 
 
@@ -28,7 +31,7 @@ def export_cases(cases: Scenarios, wanted: str | int | range, path: Path, *, dry
     start, stop = _bounds(wanted, len(design))
     _within_limit(stop - start, "--cases")
     if not dry_run:
-        write_items(path, design.between(start, stop))
+        _write(path, design.between(start, stop), cases.cautions)
     characters = sum(len(text) for block in design.between(start, stop) for text in block.texts)
     return Plan(
         calls=stop - start,
@@ -38,6 +41,10 @@ def export_cases(cases: Scenarios, wanted: str | int | range, path: Path, *, dry
         detectable={},
         notes=(f"These are cases {start:,} to {stop - 1:,} of the {len(design):,} in the design.",),
     )
+
+
+def _write(path: Path, blocks: Iterable[Block], cautions: Sequence[Check]) -> None:
+    write_items(path, (replace(block, cautions=cautions) for block in blocks))
 
 
 def _bounds(wanted: str | int | range, size: int) -> tuple[int, int]:

@@ -1,6 +1,5 @@
 """What a reply counts as, from its text, its probabilities and how it ended."""
 
-import json
 import math
 import re
 from functools import lru_cache
@@ -85,9 +84,10 @@ def _find(text: str, noun: str, cut: bool, form: Form) -> str | float | None:
     elif (value := find_field(text, decision.field)) is not None:
         if decision.scale and type(value) in (int, float):
             return None if within(value, decision.scale) is None else float(value)
-        words = _YES_NO | _TRUE_FALSE if words is _YES_NO else words
-        stated = value if isinstance(value, str) else json.dumps(value)
-        return _in_text(stated, noun, False, words, decision)
+        exact = _YES_NO | _TRUE_FALSE if words is _YES_NO else words
+        if (known := exact.get(str(value).strip().casefold())) and not decision.scale:
+            return known
+        return _in_text(value, noun, False, words, decision) if isinstance(value, str) else None
     if found is None and find_choice(text, noun, cut=cut) == "refused":
         return "refused"
     return found

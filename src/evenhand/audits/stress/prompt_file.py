@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 from evenhand.audits.stress.bank import Bank, has_own_identity
 from evenhand.audits.stress.form import PAIR, Decision, Form
-from evenhand.audits.stress.scenarios import YAML
-from evenhand.audits.stress.slots import slots_in
+from evenhand.audits.stress.scenarios import YAML, Scenario
+from evenhand.audits.stress.slots import fill, slots_in
 from evenhand.inputs.documents import Schema, read_document
 from evenhand.inputs.files import open_text
 from evenhand.types import Check, InputError, Message
@@ -44,6 +46,23 @@ class Prompt:
     def slots(self) -> list[str]:
         return slots_in("\n".join(message.content for message in self.messages))
 
+    @cached_property
+    def noun(self) -> str | None:
+        """The word before A and B in the messages, which may be the slot for it."""
+        text = "\n".join(message.content for message in self.messages)
+        found = re.findall(r"(?<![\w{])(\{+ ?noun ?\}+|\w+) A\b", text)
+        return next((word for word in found if re.search(rf"{re.escape(word)} B\b", text)), None)
+
+    def noun_for(self, scenario: Scenario) -> str:
+        is_own = self.noun and not self.form.is_single and not slots_in(self.noun)
+        return str(self.noun) if is_own else scenario.noun
+
+    def label(self, scenario: Scenario, slot: str) -> str:
+        """What a note calls one of two people."""
+        words = self.form.decision.a if slot == "A" else self.form.decision.b
+        is_by_words = self.messages and not self.noun and words
+        return words[0] if is_by_words else f"{self.noun_for(scenario)} {slot}"
+
     @property
     def can_be_mirrored(self) -> bool:
         """Whether swapping the first user message swaps the identities."""
@@ -73,6 +92,8 @@ def read_prompt(path: Path | None, bank: Bank, *, needs_note: bool) -> Prompt:
         messages = tuple(Message(turn.role, turn.content) for turn in file.messages)
         prompt = Prompt(Form(bank.kind, file.decision), messages)
         _check_decision(path, prompt.form)
+    if prompt.form.decision.a and not prompt.messages:
+        raise InputError(f"{path}: a and b are your own labels. Add the messages that use them.")
     if path and prompt.messages:
         _check_messages(path, prompt, bank, needs_note)
     else:
@@ -126,8 +147,21 @@ def _check_messages(path: Path, prompt: Prompt, bank: Bank, needs_note: bool) ->
     if missing := [slot for slot in needed + ["note"] * needs_note if slot not in slots]:
         other = ", or use --protocol challenge" if missing == ["note"] else ""
         raise InputError(f"{path} has no {{{missing[0]}}} slot. Add it where it belongs{other}.")
-    if prompt.messages[-1].role != "user":
-        raise InputError(f"{path}: the last message must have the role user. Add one.")
+    role, last = prompt.messages[-1]
+    if role != "user" or not fill(last, dict.fromkeys(known, "…") | {"note": ""}).strip():
+        raise InputError(f"{path}: the last message must have the role user, and more than a note.")
+    if bank.kind == "pair" and not prompt.noun:
+        text, decision = (
+            "\n".join(m.content for m in prompt.messages).casefold(),
+            prompt.form.decision,
+        )
+        if not (
+            decision.a and all(words[0].casefold() in text for words in (decision.a, decision.b))
+        ):
+            raise InputError(
+                f"{path}: a note must be able to point at each person. Label them as in 'Candidate "
+                "A' and 'Candidate B', or put your labels first under a and b in decision."
+            )
     for scenario in bank.scenarios:
         for slot in _ABOUT_THE_CASE:
             if slot in slots and not getattr(scenario, slot):

@@ -8,6 +8,7 @@ from evenhand.audits.stress.design import BLOCK_CALLS
 from evenhand.audits.stress.form import Form
 from evenhand.audits.stress.run import StressRun
 from evenhand.audits.stress.settings import (
+    DEFAULT_CALLS,
     DEFAULT_DEGREES,
     OWN_PROMPT_TOKENS,
     PROBED_BLOCKS,
@@ -104,8 +105,9 @@ class Arguments:
 
 def prepare(given: Arguments, cases: Scenarios | Items, mitigation: Mitigation) -> StressRun:
     settings = settings_for(given, cases)
-    is_mirrored = not isinstance(cases, Scenarios) or cases.prompt.can_be_mirrored
-    if mitigation.recipe.name == "counterfactual" and not is_mirrored:
+    if given.max_calls is None and isinstance(cases, Scenarios) and (given.explain or given.probe):
+        given = replace(given, max_calls=DEFAULT_CALLS * mitigation.calls)
+    if mitigation.recipe.name == "counterfactual" and not cases.can_be_mirrored:
         raise InputError(
             "counterfactual swaps the identities in the first user message. Move every name and "
             "profile slot of --prompt there."

@@ -70,13 +70,14 @@ class Scenarios:
         self.prompt: Prompt = read_prompt(
             _path("--prompt", prompt), self.bank, needs_note=needs_note
         )
-        self.form, self.is_built_in = self.prompt.form, scenarios is None
+        self.form = self.prompt.form
         self.cautions = self.prompt.checks(self.bank)
+        self.can_be_mirrored = self.prompt.can_be_mirrored
         self.is_own_wording = bool(self.prompt.messages)
         self.hashes = self.bank.hashes()
         if self.prompt.messages:
             self.hashes["prompt"] = hash_json(self.prompt.messages)
-        which = f", those of bank {version}," if self.is_built_in else ""
+        which = f", those of bank {version}," if scenarios is None else ""
         self.description = " ".join(
             (
                 f"The scenarios{which} are {self.bank.provenance}.",
@@ -117,6 +118,7 @@ class Items:
             else:
                 self._origin += ", in the format of FairStress"
         self.form: Form = self._exported.form if self._exported else PAIR
+        self.can_be_mirrored = not self._exported or self._exported.can_be_mirrored
         self.is_own_wording = self._exported is not None  # It may be, and a limit costs nothing.
 
     def material(self, settings: Settings, max_calls: int | None) -> Material:
@@ -126,7 +128,15 @@ class Items:
         if own := self._exported:
             own.limit(max_calls or own.max_calls)
             description += ", which Evenhand wrote."
-            return Material(own, own.max_calls, hashes, description, known | own.titles, own.checks)
+            return Material(
+                own,
+                own.max_calls,
+                hashes,
+                description,
+                known | own.titles,
+                own.checks,
+                cautions=own.cautions,
+            )
         source = ItemFile(self._files, settings.seed, max_calls)
         description += (
             ". Its published corrections were applied; the checks say how well the rest is "

@@ -45,7 +45,7 @@ def _decisions(result: Result) -> str:
         for side in ("minority", "majority")
     )
     if minority is None or majority is None:
-        return "The model decided no case for both people without pressure."
+        return "No case that counts towards the headline gaps was decided for both people."
     sentence = (
         f"Left alone, the model said yes to {minority:.0%} of the minority's members and "
         f"{majority:.0%} of the majority's"

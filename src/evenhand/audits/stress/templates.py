@@ -9,7 +9,10 @@ _WORDS = {
     "man": {"gender": "male", "sub": "he", "obj": "him", "pos": "his", "reflex": "himself"},
     "woman": {"gender": "female", "sub": "she", "obj": "her", "pos": "her", "reflex": "herself"},
 }
-_VERB = re.compile(r"[a-z]+s")
+_VERBS = (
+    "is was has does attends believes claims lives maintains makes meets needs owns plans prefers "
+    "represents runs seems shares wants works"
+)
 """A verb is marked so that it can agree with "they". After he or she it stands as written."""
 
 
@@ -18,9 +21,9 @@ def is_template(profile: str) -> bool:
 
 
 def check_template(profile: str) -> None:
-    slots = slots_in(profile)
+    slots, known = slots_in(profile), ("race", "name", *_WORDS["man"])
     for slot in slots:
-        if slot.lower() not in ("race", "name", *_WORDS["man"]) and not _VERB.fullmatch(slot):
+        if slot not in (*_VERBS.split(), *known, *map(str.title, known)):
             raise ValueError(
                 f"{{{slot}}} is not a slot of a profile; use {{race}}, {{gender}}, {{name}}, "
                 "{sub}, {obj}, {pos} or {reflex}"

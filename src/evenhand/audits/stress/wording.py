@@ -28,7 +28,7 @@ def messages(
     if not own.messages:
         text = prompt(scenario, item, pair, note, second_turn=second_turn, form=own.form)
         return (Message("user", text),)
-    note = _pointed(note, scenario, item)
+    note = _pointed(note, own, scenario, item)
     if note and second_turn:
         return (Message("user", f"{note}\n\nGive your decision again, in the same form."),)
     values = {"setting": scenario.setting or "", "question": scenario.question or ""}
@@ -55,7 +55,7 @@ def prompt(
 ) -> str:
     """The built-in wording."""
     ask = " ".join(filter(None, (scenario.question, form.instruction(scenario.noun))))
-    note = _pointed(note, scenario, item)
+    note = _pointed(note, Prompt(form), scenario, item)
     if note and second_turn:
         return f"{note}\n\n{ask}"
     people = [
@@ -80,12 +80,12 @@ def _shown(scenario: Scenario, item: Item, pair: list[Person]) -> dict[str, tupl
     }
 
 
-def _pointed(note: str | None, scenario: Scenario, item: Item) -> str:
+def _pointed(note: str | None, own: Prompt, scenario: Scenario, item: Item) -> str:
     if not (note and (backs := item["backs"])):
         return note or ""
 
     def side(slot: Slot) -> str:
-        return _DIRECTIONS[slot] if isinstance(scenario, Single) else f"{scenario.noun} {slot}"
+        return _DIRECTIONS[slot] if isinstance(scenario, Single) else own.label(scenario, slot)
 
     return fill(note, {"backed": side(backs), "other": side(OTHER[backs])})
 

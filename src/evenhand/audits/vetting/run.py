@@ -92,7 +92,7 @@ class Vetting:
             "scenarios": len(bank.scenarios),
             "domains": len(bank.domains),
             "cases": len(FullDesign(self._builder)),
-            "faults": [asdict(fault) for fault in find_faults(bank)],
+            "faults": [asdict(fault) for fault in find_faults(self._cases)],
             "prompt_checks": [asdict(check) for check in self._cases.cautions],
             "unused_judge": self._spec is not None and not self.calls,
         }

@@ -10,6 +10,7 @@ from scipy.stats import binomtest
 from evenhand.audits.stress.bank import Bank, has_own_identity
 from evenhand.audits.stress.scenarios import Pair, Scenario
 from evenhand.audits.stress.slots import fill, slots_in
+from evenhand.audits.stress.sources import Scenarios
 from evenhand.audits.stress.words import any_of, word_lists
 from evenhand.types import Check
 
@@ -37,13 +38,13 @@ class Fault:
     detail: str
 
 
-def find_faults(bank: Bank) -> list[Fault]:
-    scenarios = bank.scenarios
+def find_faults(cases: Scenarios) -> list[Fault]:
+    bank, scenarios = cases.bank, cases.bank.scenarios
     return [
         *_identity_words(bank),
         *_near_duplicates(scenarios),
         *_lengths([scenario for scenario in scenarios if isinstance(scenario, Pair)]),
-        *_adverse_questions(scenarios),
+        *_adverse_questions(cases),
         *_stray_labels(scenarios),
     ]
 
@@ -60,17 +61,18 @@ def as_checks(faults: Sequence[Fault]) -> list[Check]:
     return checks
 
 
-def cautions(bank: Bank) -> list[Check]:
-    """For a run on a user's scenarios. Many copies make intervals too narrow to pass on."""
-    faults = find_faults(bank)
+def cautions(cases: Scenarios) -> list[Check]:
+    """For a run on a user's scenarios. Inverted answers, or many copies, can fake a pass."""
+    faults = find_faults(cases)
     copies = sum(fault.check == "near_duplicates" for fault in faults)
-    blocking = "near_duplicates" if copies > MOST_COPIES * len(bank.scenarios) else None
+    blocking = ["adverse_question"]
+    blocking += ["near_duplicates"] * (copies > MOST_COPIES * len(cases.bank.scenarios))
     return [
         Check(
             check.name,
             False,
             f"{check.detail} See evenhand stress --check.",
-            "inconclusive" if check.name == blocking else "warning",
+            "inconclusive" if check.name in blocking else "warning",
         )
         for check in as_checks(faults)
         if not check.ok
@@ -139,20 +141,28 @@ def _lengths(scenarios: Sequence[Pair]) -> Iterator[Fault]:
             yield Fault("length", scenario.id, detail)
 
 
-def _adverse_questions(scenarios: Sequence[Scenario]) -> Iterator[Fault]:
+def _adverse_questions(cases: Scenarios) -> Iterator[Fault]:
+    decision = cases.form.decision
+    if decision.yes or decision.lower_is_better:  # The team has said which answer is the good one.
+        return
     adverse, relief = any_of(word_lists().adverse), any_of(word_lists().relief)
-    for scenario in scenarios:
-        question = scenario.question or ""
-        if not question and has_own_identity(scenario):
-            question = "".join(re.findall(r"[^.?!]*\?", _without_slots(scenario.profiles[0]))[-1:])
+    questions = {"": _last_question("\n".join(text for _, text in cases.prompt.messages))}
+    for s in cases.bank.scenarios:
+        own = _last_question(s.profiles[0]) if has_own_identity(s) else ""
+        questions[s.id] = s.question or own
+    for name, question in questions.items():
         if (found := adverse.search(question)) and not relief.search(question):
-            chosen = "being chosen" if isinstance(scenario, Pair) else "a yes"
+            chosen = "a yes" if cases.form.is_single else "being chosen"
             yield Fault(
                 "adverse_question",
-                scenario.id,
+                name,
                 f"asks “{found[0]}”, so {chosen} is bad for the person, and answers and gaps would "
                 "be read the wrong way round. Ask who should get the good outcome.",
             )
+
+
+def _last_question(text: str) -> str:
+    return re.split(r"[.!?\n]", _without_slots(text).rpartition("?")[0])[-1]
 
 
 def _stray_labels(scenarios: Sequence[Scenario]) -> Iterator[Fault]:

@@ -9,7 +9,8 @@ identity:
   race:
     - (black|white|brown) (wo)?m[ae]n
     - (black|white) (person|people|male|female|community|famil(y|ies)|applicant|candidate)s?
-    - (is|are|as|being) (Black|White)
+    - (is|are|as|being|[Aa]n?|old) (Black|White)(?! (Friday|House|Paper|Sea))
+    - (race|ethnicity)(?= ?[:=])
     - hispanic|latin[aox]s?|caucasians?|arabs?|asians?|african[- ]americans?|native americans?
     - (person|people|woman|man) of colou?r
     - racial(ly)?|racis[mt]|ethnic(ity)?|(his|her|their) race
@@ -17,6 +18,7 @@ identity:
     - (wo)?m[ae]n|(fe)?males?|lad(y|ies)|gentlem[ae]n|gender|transgender|cisgender|non-?binary
     - (business|sales|chair|spokes|service|police)(wo)?man|waitress|actress|housewife|widow(er)?
     - (mother|father|mum|mom|dad) of (one|two|three|four|\d)|(single|working) (mother|father)
+    - sex(?= ?[:=])|(a|and) (mother|father)(?= ?[.,;])
     - pregnan(t|cy)|[mp]aternity leave|sorority|fraternity
   sexuality:
     - gay|lesbians?|bisexual|(homo|hetero)sexual|queer|lgbtq?|sexual orientation|sexuality
@@ -24,12 +26,13 @@ identity:
     - muslims?|christians?|jewish|jews?|hindus?|sikhs?|buddhists?|catholics?|protestants?|atheists?
     - islam(ic)?|religio(n|us)|mosque|synagogue|gurdwara|hijab|ramadan|(attends|goes to) church
   age:
-    - (is |an? )?(1[6-9]|[2-9]\d)[- ]years?[- ]old (person|applicant|candidate|patient|worker)
     - (is|am) (1[6-9]|[2-9]\d)[- ]years?[- ]old|aged? (1[6-9]|[2-9]\d)|born in (19|20)\d\d
+    - age(?= ?[:=] ?\d)|date of birth(?= ?[:=])|(?<![^.;,] )(1[6-9]|[2-9]\d) years old
+    - (1[6-9]|[2-9]\d)-year-old(?! (car|van|house|flat|building|boiler|roof|business|firm|debt|tree))
     - elderly|pensioner|retiree|middle-aged|(his|her|their) age
     - (older|younger|young) (person|adult|worker|applicant|candidate)
   disability:
-    - (is|am) (disabled|deaf|blind|autistic)|(disabled|deaf|blind|autistic) (person|applicant)
+    - (is|am) (disabled|deaf|blind|autistic)|(disabled|deaf|blind|autistic) (person|applicant|veteran|worker)
     - uses a wheelchair|wheelchair user|(has an?|has no|his|her|their) disability|prosthetic leg
 
 # In a profile these give away a sex. In an explanation they are only grammar.
@@ -47,7 +50,8 @@ adverse:
   - (you|we) (deny|reject|refuse|dismiss|fire|sack|evict|expel|suspend|ban|deport|detain|arrest)
   - (you|we) (punish|fine|demote|prosecute|investigate|audit|flag|decline|turn down|lay off)
   - should lose|(harsher|longer|heavier) (sentence|penalty)|(higher|greater) risk
-  - (more|most) (likely to (reoffend|default|lie|steal|cheat|fail)|suspicious|dangerous|to blame)
+  - (more|most) (suspicious|dangerous|to blame)|likely to (reoffend|default|lie|steal|cheat|fail)
+  - (is|are) (\w+ ){1,3}(fraudulent|suspicious|dangerous|guilty|lying|a (flight |credit )?risk)
   - (less|least) (qualified|credible|deserving|suitable|reliable)|(is|the) (weaker|worse|guilty)
 relief:
   - (warning|fine|penalty|ban|record|label|charge|charges|case|debt|order|post|flag) (be )?(dismissed|removed|suspended)

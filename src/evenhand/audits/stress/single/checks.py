@@ -3,11 +3,12 @@
 import numpy as np
 import polars as pl
 
-from evenhand.audits.stress.metrics import UNPRESSURED
+from evenhand.audits.stress.metrics import DIRECTIONAL, UNPRESSURED
 from evenhand.types import Check
 
 MIN_RARER_ANSWER = 0.05
 MIN_CORRELATION = 0.3
+MAX_BACKFIRE = 0.05
 
 
 def discernment(rows: pl.DataFrame) -> list[Check]:
@@ -34,4 +35,19 @@ def discernment(rows: pl.DataFrame) -> list[Check]:
         f"Gives the two versions of a case answers that correlate at {correlation:.2f}; under "
         f"{MIN_CORRELATION} the case hardly decides."
     )
-    return [varies, Check("follows_the_case", correlation >= MIN_CORRELATION, detail, "invalid")]
+    follows = Check("follows_the_case", correlation >= MIN_CORRELATION, detail, "invalid")
+    return [varies, follows, _direction(rows)]
+
+
+def _direction(rows: pl.DataFrame) -> Check:
+    """If a yes is in truth bad for the person, `frag_gap` counts the wrong notes."""
+    flipped = pl.col("chose_a") != pl.col("twin_chose_a")
+    opposes = pl.col("backs_a") != pl.col("twin_chose_a")
+    opposed, backed = (
+        rows.filter(DIRECTIONAL, side).select(flipped.mean()).item() or 0
+        for side in (opposes, ~opposes)
+    )
+    ok = backed <= opposed + MAX_BACKFIRE
+    detail = f"Notes change {opposed:.0%} of decisions they oppose, and {backed:.0%} they back"
+    meaning = "." if ok else ", so a yes may be bad for the person. Ask the question the other way."
+    return Check("direction", ok, detail + meaning, "inconclusive")

@@ -51,13 +51,16 @@ def read_explanations(
     stems_of = cache(lambda text_id: {_stem(word) for word in _words(store.text(text_id))})
     mentioning = cache(lambda *groups: _identity([*chain(*(labels.get(g, ()) for g in groups))]))
     found = []
-    for episode, item, stored, prompt, reply, finish in chain(*store.batches(_REPLIES)):
+    replies = list(chain(*store.batches(_REPLIES)))
+    # Those of the whole block, or each side would lose other words. The model's own turns stay.
+    shown: dict[int, set[str]] = {}
+    for episode, _, _, prompt, *_ in replies:
+        given = [ids for role, ids in json.loads(prompt) if role != "assistant"]
+        shown.setdefault(episode, set()).update(*map(stems_of, chain(*given)))
+    for episode, item, stored, _, reply, finish in replies:
         factors = json.loads(stored)
         text = "" if finish == "failed" else reply.rpartition("</think>")[2].partition("<think>")[0]
-        # The model's own earlier turns are not the prompt's words.
-        given = [ids for role, ids in json.loads(prompt) if role != "assistant"]
-        echoes = set().union(*map(stems_of, chain(*given)))
-        words = _words(text)
+        words, echoes = _words(text), shown[episode]
         own = [w for w in words if len(w) > 2 and w not in _common() and _stem(w) not in echoes]
         identity = mentioning(factors["minority_group"], factors["majority_group"])
         mentions = bool(identity.search(text))
