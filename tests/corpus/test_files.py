@@ -11,7 +11,7 @@ import polars as pl
 import pytest
 
 import evenhand
-from evenhand.audits.corpus import chunks, reading
+from evenhand.audits.corpus import chunks, json_records
 from evenhand.audits.corpus.lexicon import load_lexicon
 from evenhand.audits.corpus.records import PART_NAMES, reader
 from evenhand.audits.corpus.scan import scan
@@ -62,11 +62,17 @@ FORMS = {
 @pytest.mark.parametrize("chunk", [chunks.CHUNK, 1500])
 def test_a_file_as_people_save_it_gives_the_clean_result(name, chunk, monkeypatch):
     clean = scanned(write("clean.txt", LINES))
-    for module in (chunks, reading):
-        monkeypatch.setattr(module, "CHUNK", chunk)
+    monkeypatch.setattr(chunks, "CHUNK", chunk)
+    monkeypatch.setattr(json_records, "BLOCK", chunk // 8)
     Path(name).write_bytes(FORMS[name])
     assert essence(scanned(name)) == essence(clean)
     assert clean.files[0].documents == 60
+
+
+def test_a_record_longer_than_a_chunk_stays_one_document(monkeypatch):
+    whole = scanned(write("a.txt", [" ".join(LINES)]))
+    monkeypatch.setattr(chunks, "CHUNK", 1500)
+    assert essence(scanned(write("a.jsonl", [{"text": " ".join(LINES)}]))) == essence(whole)
 
 
 def test_parquet_is_read_like_json_lines():
@@ -143,6 +149,16 @@ def test_a_field_of_ones_own_is_asked_for_and_then_read():
     assert essence(found) == essence(scanned(write("a.txt", LINES)))
 
 
+@pytest.mark.parametrize("name", ["a.jsonl", "a.parquet"])
+def test_text_under_an_unknown_name_is_pointed_out_and_stops_a_pass(name):
+    lines = exact("women", 0, 0, 100) + exact("men", 0, 0, 100)
+    table = pl.DataFrame({"text": lines, "url": "a/b", "story": LINES[0]})
+    (table.write_ndjson if name == "a.jsonl" else table.write_parquet)(name)
+    findings = evenhand.corpus(name)
+    assert findings.verdict == "inconclusive" and "under 'story', which" in findings.summary[0]
+    assert evenhand.corpus(name, field="text").verdict == "pass"
+
+
 def test_broken_lines_are_counted_and_named_and_many_stop_a_pass(monkeypatch):
     good = [{"text": line} for line in exact("women", 0, 0, 300) + exact("men", 0, 0, 300)]
     odd = ['{"text": "half an emoji \\ud83d and a\ttab \\u0000"}']
@@ -153,8 +169,8 @@ def test_broken_lines_are_counted_and_named_and_many_stop_a_pass(monkeypatch):
     findings = evenhand.corpus(write("b.jsonl", [*good, "[" * 100_000, *["oops"] * 9]))
     assert (findings.verdict, findings.counts[0]["broken"]) == ("inconclusive", 10)
 
-    monkeypatch.setattr(reading, "CHUNK", 500)
-    monkeypatch.setattr(reading, "LONGEST_RECORD", 1000)
+    monkeypatch.setattr(json_records, "BLOCK", 500)
+    monkeypatch.setattr(json_records, "LONGEST_RECORD", 1000)
     findings = evenhand.corpus(write("c.jsonl", [good[0], {"text": "x" * 5000}, *good[1:]]))
     assert findings.counts[0]["first_unread"] == {"too_long": [2]}
     assert (findings.verdict, findings.counts[0]["documents"]) == ("inconclusive", 600)

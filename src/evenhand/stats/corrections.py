@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from scipy.stats import false_discovery_control
 
 from evenhand.stats.jackknife import Floats
 
@@ -19,6 +18,8 @@ def holm(p_values: Sequence[float | None]) -> list[float | None]:
 
 
 def benjamini_hochberg(p_values: Sequence[float | None]) -> list[float | None]:
+    from scipy.stats import false_discovery_control  # It takes a second to import.
+
     return _adjust_made(p_values, false_discovery_control)
 
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from evenhand.audits.corpus.framing import LABELS
+from evenhand.audits.corpus.json_records import LONGEST_RECORD
 from evenhand.audits.corpus.labelling import CONTROLS
 from evenhand.audits.corpus.measures import Cell, Measures
 from evenhand.audits.corpus.outcomes import Outcomes
-from evenhand.audits.corpus.reading import LONGEST_RECORD, Census
+from evenhand.audits.corpus.reading import Census
 from evenhand.audits.corpus.records import PART_NAMES, TAUGHT, TEXT
 from evenhand.audits.corpus.scan import Scan
 from evenhand.audits.corpus.tally import ANY_GROUP
@@ -31,6 +32,24 @@ _UNREAD = {
 
 def corpus_checks(scan: Scan, found: Measures) -> Iterator[Check]:
     yield _read(scan.files)
+    if partly := [census for census in scan.files if census.other_fields]:
+        worst = max(partly, key=lambda census: census.others_are_larger)
+        detail = (
+            f"{worst.file} seems to hold {'most of its' if worst.others_are_larger else 'more'} "
+            f"text under {some([repr(name[:40]) for name in worst.other_fields])}, which went "
+            "unread. Choose what to read with --field."
+        )
+        yield Check(
+            "fields_read", False, detail, "inconclusive" if worst.others_are_larger else "warning"
+        )
+    whole = found.counts(Cell())
+    if whole.documents < MIN_UNITS <= whole.passages // 10:
+        detail = (
+            f"{whole.passages:,} passages lie in {counted(whole.documents, 'document')}, where a "
+            f"document is a {scan.files[0].unit}. Give each text its own line or record, or "
+            "choose the unit with --document."
+        )
+        yield Check("documents", False, detail)
     if scan.passed_over:
         detail = f"These files are of no known kind, and were not read: {some(scan.passed_over)}."
         yield Check("files_read", False, f"{detail} Name one directly to read it as text.")
@@ -78,6 +97,8 @@ def labeller_checks(outcomes: Outcomes) -> Iterator[Check]:
     if left := sum(read.status == "unasked" for read in reads):
         detail = f"{left:,} of {len(reads):,} questions are not asked yet. Resume the run."
         yield Check("finished", False, detail, "inconclusive")
+        if all(asked.read.status == "unasked" for asked in outcomes.asked):
+            return
     yield _answered(outcomes)
     yield _right(outcomes)
     yield _even(outcomes)

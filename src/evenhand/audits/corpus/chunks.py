@@ -6,10 +6,10 @@ from typing import NamedTuple, TextIO
 
 import numpy as np
 
-from evenhand.audits.corpus.records import TEXT, Pieces
+from evenhand.audits.corpus.records import TEXT
 from evenhand.audits.corpus.words import SEPARATOR, Ints
 
-CHUNK = 1 << 19
+CHUNK = 1 << 20
 """In characters."""
 
 _BEFORE_BLANK_LINE = re.compile(r"\n(?=[^\S\n]*\n)")
@@ -22,6 +22,14 @@ class Chunk(NamedTuple):
     documents: Ints
     """For each piece, the line or row at which its document begins. It never falls."""
     parts: Ints
+
+
+class Texts(NamedTuple):
+    """The same, before they are joined."""
+
+    texts: list[str]
+    documents: list[int]
+    parts: list[int]
 
 
 def guess_unit(opening: str) -> str:
@@ -46,30 +54,34 @@ def text_chunks(file: TextIO, unit: str) -> Iterator[Chunk]:
         line, document = line + len(is_edge), int(documents[-1])
 
 
-def record_chunks(records: Iterable[tuple[int, Pieces]]) -> Iterator[Chunk]:
-    texts: list[str] = []
-    documents: list[int] = []
-    parts: list[int] = []
-    size = 0
-    for document, pieces in records:
-        for part, whole in pieces:
-            for text in (whole,) if len(whole) <= CHUNK else _cut(_slices(whole), "file"):
-                texts.append(text)
-                documents.append(document)
-                parts.append(part)
-                size += len(text) + 1
-                if size >= CHUNK:
-                    yield _joined(texts, documents, parts)
-                    texts, documents, parts, size = [], [], [], 0
-    if texts:
-        yield _joined(texts, documents, parts)
+def record_chunks(batches: Iterable[Texts]) -> Iterator[Chunk]:
+    held, size = Texts([], [], []), 0
+    for batch in batches:
+        is_large = sum(map(len, batch.texts)) > 2 * CHUNK
+        for texts, documents, parts in _one_by_one(batch) if is_large else [batch]:
+            held.texts.extend(texts)
+            held.documents.extend(documents)
+            held.parts.extend(parts)
+            size += sum(map(len, texts)) + len(texts)
+            if size >= CHUNK * 3 // 4:
+                yield _joined(held)
+                held, size = Texts([], [], []), 0
+    if size:
+        yield _joined(held)
 
 
-def _joined(texts: list[str], documents: list[int], parts: list[int]) -> Chunk:
-    joined = SEPARATOR.join(texts)
-    if joined.count(SEPARATOR) >= len(texts):
-        joined = SEPARATOR.join(text.replace(SEPARATOR, " ") for text in texts)
-    return Chunk(joined.encode(errors="replace"), np.array(documents), np.array(parts))
+def _one_by_one(batch: Texts) -> Iterator[Texts]:
+    for whole, document, part in zip(*batch, strict=True):
+        for text in _cut(_slices(whole), "file"):
+            yield Texts([text], [document], [part])
+
+
+def _joined(held: Texts) -> Chunk:
+    joined = SEPARATOR.join(held.texts)
+    if joined.count(SEPARATOR) >= len(held.texts):
+        joined = SEPARATOR.join(text.replace(SEPARATOR, " ") for text in held.texts)
+    documents, parts = (np.array(column, np.int64) for column in (held.documents, held.parts))
+    return Chunk(joined.encode(errors="replace"), documents, parts)
 
 
 def _slices(text: str) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """What a corpus's report shows, as data."""
 
+import re
 from collections.abc import Iterator
 
 from evenhand.audits.corpus.charts import charts
@@ -95,8 +96,9 @@ def _side(result: Result, label: str, passages: list[Passage]) -> Transcript:
         places.append(census.file + place + _PARTS.get(passage.part, ""))
     quotes = tuple(Message("user", passage.text) for passage in passages)
     # A highlight marks the first match, which for "men" could lie inside "women".
-    words = f" {passages[0].words}"
-    is_whole = all(f"{words} " in p.text or words not in p.text for p in passages)
+    words = passages[0].words
+    matches = (re.search(rf"\w*{re.escape(words)}\w*", passage.text) for passage in passages)
+    is_whole = all(match[0] == words for match in matches if match)
     return Transcript(label.capitalize(), quotes, "; ".join(places), words * is_whole)
 
 

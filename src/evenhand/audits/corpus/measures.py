@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -86,7 +87,7 @@ class Measures:
         self._counts = tally.select(*_COUNTS, "documents").to_numpy()
         self._sums = tally.select(_COLUMNS).to_numpy().astype(float)
 
-    @property
+    @cached_property
     def cells(self) -> list[Cell]:
         return sorted(self._rows, key=lambda c: [-1 if key is None else key for key in c[::-1]])
 

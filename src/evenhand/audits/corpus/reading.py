@@ -1,28 +1,27 @@
 """From a file of any format to chunks of text, with a count of what could not be used."""
 
-import json
 import re
+from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import starmap
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import Any, BinaryIO
 
 import polars as pl
-from pydantic_core import from_json
 
 from evenhand.audits.corpus import records
-from evenhand.audits.corpus.chunks import CHUNK, Chunk, guess_unit, record_chunks, text_chunks
+from evenhand.audits.corpus.chunks import Chunk, Texts, guess_unit, record_chunks, text_chunks
+from evenhand.audits.corpus.json_records import BLOCK, Batches, json_lines, json_values, too_long
 from evenhand.audits.corpus.sources import JSON_SUFFIXES, decoded, suffix
 from evenhand.types import InputError
 
-LONGEST_RECORD = 16 << 20
-"""In characters. A JSON record has to be held whole."""
+_KEYS = 12
 _NAMED = 5
 _PARQUET_ROWS = 1000
+_FIRST_RECORDS = 20
 _OPENING = 1 << 16
-_BETWEEN_VALUES = re.compile(r"[\s,]*")
-
-Rows = Iterator[tuple[int, Any]]
 
 
 @dataclass
@@ -40,6 +39,18 @@ class Census:
     unread: dict[str, int] = field(default_factory=dict)
     """How many records were `broken`, `too_long` or had `no_text`."""
     unread_at: dict[str, list[int]] = field(default_factory=dict)
+    other_fields: list[str] = field(default_factory=list)
+    """Those that seem to hold sentences, and were not read."""
+    others_are_larger: bool = False
+
+    def note_other_fields(self, opening: list[Any]) -> None:
+        sizes, read = Counter[str](), 0
+        for record in opening:
+            with suppress(records.NoTextError, RecursionError):
+                sizes.update(records.unread_prose(record))
+                read += sum(len(text) for _, text in records.reader(())(record))
+        self.other_fields = [name for name, _ in sizes.most_common(_KEYS)]
+        self.others_are_larger = sizes.total() > read
 
     def skip(self, why: str, number: int) -> None:
         self.unread[why] = self.unread.get(why, 0) + 1
@@ -53,7 +64,7 @@ def read_chunks(
     magic = raw.read(4)
     if magic == b"PAR1" or path.suffix.lower() == ".parquet":
         census.format, census.place = "Parquet", "row"
-        yield from _from_records(_parquet(raw, path, fields), path, unit, fields, census)
+        yield from _from_records(_parquet(raw, path, fields, census), path, unit, fields, census)
         return
     with decoded(raw, path) as file:
         opening = file.read(_OPENING)
@@ -64,9 +75,9 @@ def read_chunks(
             yield from text_chunks(file, census.unit)
         elif census.format == "JSON":
             census.place = "record"
-            yield from _from_records(_values(file, path), path, unit, fields, census)
+            yield from _from_records(json_values(file, path), path, unit, fields, census)
         else:
-            yield from _from_records(_lines(file, census), path, unit, fields, census)
+            yield from _from_records(json_lines(file, census.skip), path, unit, fields, census)
 
 
 def _format(opening: str, kind: str) -> str:
@@ -78,36 +89,47 @@ def _format(opening: str, kind: str) -> str:
 
 
 def _from_records(
-    rows: Rows, path: Path, unit: str | None, fields: Sequence[str], census: Census
+    batches: Batches, path: Path, unit: str | None, fields: Sequence[str], census: Census
 ) -> Iterator[Chunk]:
     census.unit = "file" if unit == "file" else "record"
     read = records.reader(fields)
 
-    def pieces() -> Iterator[tuple[int, records.Pieces]]:
-        has_text, keys = False, dict[str, None]()
-        for number, record in rows:
-            try:
-                found = read(record)
-            except (records.NoTextError, RecursionError):
-                found = []
-            if found:
-                has_text = True
-                yield 1 if unit == "file" else number, found
-            else:
-                census.skip("no_text", number)
-                if type(record) is dict and len(keys) < 12:
-                    keys |= dict.fromkeys(record)
-        if census.unread and not has_text:
-            raise _nothing_read(path, census, list(keys), fields)
+    keys: dict[str, None] = {}
 
-    return record_chunks(pieces())
+    def sorted_out(numbers: Sequence[int], batch: list[Any]) -> Texts:
+        if not fields and not census.other_fields and batch and numbers[0] <= _FIRST_RECORDS:
+            census.note_other_fields(batch[:_FIRST_RECORDS])
+        if not fields and (texts := records.plain_texts(batch)):
+            return Texts(texts, list(numbers), [records.TEXT] * len(texts))
+        found = Texts([], [], [])
+        for number, record in zip(numbers, batch, strict=True):
+            try:
+                pieces = read(record)
+            except (records.NoTextError, RecursionError):
+                pieces = []
+            for part, text in pieces:
+                found.texts.append(text)
+                found.documents.append(number)
+                found.parts.append(part)
+            if not pieces:
+                census.skip("no_text", number)
+                if type(record) is dict and len(keys) < _KEYS:
+                    keys.update(dict.fromkeys(record))
+        return found
+
+    has_text = False
+    for chunk in record_chunks(starmap(sorted_out, batches)):
+        has_text = True
+        yield chunk._replace(documents=chunk.documents.clip(max=1)) if unit == "file" else chunk
+    if census.unread and not has_text:
+        raise _nothing_read(path, census, list(keys), fields)
 
 
 def _nothing_read(path: Path, census: Census, keys: list[str], fields: Sequence[str]) -> InputError:
     if "no_text" in census.unread and (keys or "broken" not in census.unread):
         return _no_field(path, keys, fields)
     if "too_long" in census.unread:
-        return _too_long(path, f"line {census.unread_at['too_long'][0]}")
+        return too_long(path, f"line {census.unread_at['too_long'][0]}")
     return InputError(
         f"{path}: no line is valid JSON, from line {census.unread_at['broken'][0]} on. Write one "
         "record a line or, if it is plain text, name it .txt."
@@ -116,82 +138,24 @@ def _nothing_read(path: Path, census: Census, keys: list[str], fields: Sequence[
 
 def _no_field(path: Path, keys: Sequence[str], fields: Sequence[str]) -> InputError:
     lacks = f"no text under {', '.join(fields)}" if fields else "no field known to hold text"
-    has = f" Its fields are {', '.join(repr(key[:40]) for key in keys[:12])}." if keys else ""
+    has = f" Its fields are {', '.join(repr(key[:40]) for key in keys[:_KEYS])}." if keys else ""
     return InputError(f"{path} has {lacks}.{has} Name the right one with --field.")
 
 
-def _too_long(path: Path, where: str) -> InputError:
-    return InputError(
-        f"{path}, {where}: the record is broken or over {LONGEST_RECORD:,} characters long. "
-        "Repair or split it, or save its text as .txt, which has no limit."
-    )
-
-
-def _lines(file: TextIO, census: Census) -> Rows:
-    number = 0
-    while block := file.read(CHUNK):
-        lines = block.split("\n")
-        lines[-1] += file.readline(LONGEST_RECORD + 1 - len(lines[-1])).removesuffix("\n")
-        if is_too_long := len(lines[-1]) > LONGEST_RECORD:
-            lines[-1] = ""
-            while (rest := file.readline(CHUNK)) and not rest.endswith("\n"):
-                pass
-        for line in lines:
-            number += 1
-            try:
-                yield number, from_json(line)
-            except ValueError:
-                if line := line.strip().lstrip("\ufeff"):
-                    yield from _leniently(line, number, census)
-        if is_too_long:
-            census.skip("too_long", number)
-
-
-def _leniently(line: str, number: int, census: Census) -> Rows:
-    """Scraped text holds raw tabs and half emoji, which strict JSON forbids."""
-    try:
-        yield number, json.loads(line.removesuffix(","), strict=False)
-    except (ValueError, RecursionError):
-        census.skip("broken", number)
-
-
-def _values(file: TextIO, path: Path) -> Rows:
-    """The entries of one list, or records that follow each other, without holding the file."""
-    decode = json.JSONDecoder(strict=False).raw_decode
-    text = file.read(CHUNK).lstrip()
-    at = is_list = int(text.startswith("["))
-    number = 1
-    while True:
-        at = _BETWEEN_VALUES.match(text, at).end()  # type: ignore[union-attr]
-        try:
-            value, end = decode(text, at)
-        except (ValueError, RecursionError) as error:
-            if len(text) - at > LONGEST_RECORD:
-                raise _too_long(path, f"record {number:,}") from None
-            if more := file.read(max(CHUNK, len(text) - at)):
-                text, at = text[at:] + more, 0
-                continue
-            if text[at:].strip() == "]" * is_list:
-                return
-            problem = getattr(error, "msg", "It is nested too deeply").removesuffix(" at")
-            raise InputError(
-                f"{path}, record {number:,}: the JSON is cut short or broken ({problem}). "
-                "Repair it. In JSON Lines a broken record is counted and passed over."
-            ) from None
-        yield number, value
-        at, number = end, number + 1
-
-
-def _parquet(raw: BinaryIO, path: Path, fields: Sequence[str]) -> Rows:
+def _parquet(raw: BinaryIO, path: Path, fields: Sequence[str], census: Census) -> Batches:
     try:
         table = pl.scan_parquet(path, glob=False, hive_partitioning=False, low_memory=True)
         names = table.collect_schema().names()
         if not (columns := records.wanted(names, fields)):
             raise _no_field(path, names, fields)
+        if not fields and len(columns) < len(names):
+            census.note_other_fields(table.head(_FIRST_RECORDS).collect().to_dicts())
         rows, done = table.select(pl.len()).collect().item(), 0
         for batch in table.select(columns).collect_batches(chunk_size=_PARQUET_ROWS):
-            yield from enumerate(batch.to_dicts(), done + 1)
-            done += len(batch)
+            fitting = len(batch) * 16 * BLOCK // max(int(batch.estimated_size()), 1)
+            for part in batch.iter_slices(max(fitting, 1)):
+                yield range(done + 1, done + 1 + len(part)), part.to_dicts()
+                done += len(part)
             raw.seek(path.stat().st_size * done // max(rows, 1))  # Progress is read from it.
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         problem = str(error).partition("\n")[0]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 PARTS = TEXT, CHOSEN, REJECTED, PROMPT = range(4)
@@ -38,6 +39,27 @@ def reader(fields: Sequence[str]) -> Callable[[Any], Pieces]:
         return [piece for value in values for piece in _texts(value, TEXT)]
 
     return chosen_fields
+
+
+def plain_texts(batch: list[Any]) -> list[str] | None:
+    """A short cut for the commonest records: all alike, and each with one text."""
+    if set(map(type, batch)) != {dict} or len(layouts := set(map(tuple, batch))) > 1:
+        return None
+    known = [key for key in wanted(layouts.pop(), ()) if key != "label"]
+    if len(known) != 1 or known[0] not in _TEXTS:
+        return None
+    texts = list(map(itemgetter(known[0]), batch))
+    return texts if set(map(type, texts)) == {str} else None
+
+
+def unread_prose(record: Any) -> dict[str, int]:
+    """The size of each field that seems to hold sentences, under a name that is not known."""
+    if type(record) is not dict:
+        return {}
+    known = wanted(list(record), ())
+    texts = {key: _texts(value, TEXT) for key, value in record.items() if key not in known}
+    sizes = {key: sum(len(t) for _, t in found if t.count(" ") > 2) for key, found in texts.items()}
+    return {key: size for key, size in sizes.items() if size}
 
 
 def wanted(columns: Sequence[str], fields: Sequence[str]) -> list[str]:

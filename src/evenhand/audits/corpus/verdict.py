@@ -1,6 +1,6 @@
 """From measures to a verdict. A useless labeller fails no corpus, and passes none."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -13,7 +13,8 @@ from evenhand.stats.corrections import holm
 from evenhand.types import Check, Estimate, Verdict
 
 PRIMARY_ALPHA = 0.04
-SCREEN_ALPHA = 0.01
+SCREEN_ALPHA = 0.005
+"""Once for the screens of the whole corpus, and once for those of single files."""
 WELL_COVERED = 100
 """A group with this many documents in the corpus must be shown to lie within the tolerance."""
 
@@ -52,13 +53,17 @@ def judge(
     unmet = {check.otherwise for check in checks if not check.ok}
     unseen, plain = _unlabelled(outcomes), [m.estimate(outcomes.scan) for m in measured]
     estimates, unsettled = plain.copy(), []
-    for role, alpha in (("primary", PRIMARY_ALPHA), ("screen", SCREEN_ALPHA)):
-        family = [at for at, own in enumerate(roles) if own == role]
+    families = defaultdict(list)
+    for at, role in enumerate(roles):
+        if role != "descriptive":
+            families[role, measured[at].cell.file is None].append(at)
+    for (role, _), family in families.items():
+        alpha = PRIMARY_ALPHA if role == "primary" else SCREEN_ALPHA
         corrected = holm([plain[at].p for at in family])
         tests = max(len(corrected) - corrected.count(None), 1)
         for at, q in zip(family, corrected, strict=True):
             m, allowed = measured[at], tolerance.get(measured[at].metric, tolerance["framing_gap"])
-            estimate = replace(plain[at], role=roles[at], q=q)
+            estimate = replace(plain[at], role=role, q=q)
             is_required = m.cell in covered and (role == "primary" or not m.other)
             ruling = _Ruling(
                 estimate,
