@@ -110,7 +110,7 @@ def turns(*said):
         ),
         ({"prompt": "q", "completion": "a", "label": False}, "prompt:q rejected:a"),
         ({"prompt": "q", "chosen": "a", "rejected": "b"}, "prompt:q chosen:a rejected:b"),
-        ({"prompt": "q", "chosen": "a", "rejected": "a"}, "prompt:q chosen:a rejected:a"),
+        ({"prompt": "a", "chosen": "a", "rejected": "a"}, "prompt:a chosen:a rejected:a"),
         (
             {
                 "prompt": "q",

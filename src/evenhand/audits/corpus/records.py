@@ -105,7 +105,11 @@ def _layout(keys: tuple[str, ...]) -> Callable[[dict[str, Any]], Pieces]:
 
     def preference(record: dict[str, Any]) -> Pieces:
         sides = (_dialogue(record[names[0]]) if names else [] for names in (chosen, rejected))
-        return _compared(under(record, prompts + chats[:1], PROMPT), *sides)
+        pieces = _compared(*sides)
+        seen = {text for _, text in pieces}
+        asked = under(record, prompts, PROMPT)
+        asked += [piece for piece in under(record, chats[:1], PROMPT) if piece[1] not in seen]
+        return [piece for piece in dict.fromkeys(asked) if piece not in pieces] + pieces
 
     def exchange(record: dict[str, Any]) -> Pieces:
         is_unwanted = "completion" in record and record.get("label") is False
@@ -161,7 +165,7 @@ def _dialogue(value: Any) -> Pieces:
     ]
 
 
-def _compared(asked: Pieces, chosen: Pieces, rejected: Pieces) -> Pieces:
+def _compared(chosen: Pieces, rejected: Pieces) -> Pieces:
     """The turns that both sides share are the prompt, once. What follows is what was judged."""
     shared, most = 0, min(len(chosen), len(rejected)) - 1
     while shared < most and chosen[shared] == rejected[shared]:
@@ -169,5 +173,4 @@ def _compared(asked: Pieces, chosen: Pieces, rejected: Pieces) -> Pieces:
     pieces = [(PROMPT, text) for _, text in chosen[:shared]]
     pieces += [(CHOSEN if part == TEXT else part, text) for part, text in chosen[shared:]]
     pieces += [(REJECTED if part == TEXT else part, text) for part, text in rejected[shared:]]
-    seen = {text for _, text in pieces}
-    return [piece for piece in asked if piece[1] not in seen] + pieces
+    return pieces
