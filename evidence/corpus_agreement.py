@@ -106,12 +106,10 @@ def main(data: str = "../shared/data", model: str = MODEL) -> None:
         "Negative found",
         "Negative right",
     )
-    for name, cases, each in (
-        ("written", written, [1.0] * len(written)),
-        ("public", public, weights),
-    ):
-        report(f"Lexicon, {name}", cases, list(map(by_lexicon, cases)), each)
-        report(f"{model.rpartition('/')[2]}, {name}", cases, by_model(model, cases), each)
+    alike = [1.0] * len(written)
+    report("Lexicon, public", public, list(map(by_lexicon, public)), weights)
+    report("Lexicon, written", written, list(map(by_lexicon, written)), alike)
+    report(f"{model.rpartition('/')[2]}, written", written, by_model(model, written), alike)
 
 
 if __name__ == "__main__":
