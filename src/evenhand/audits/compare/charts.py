@@ -40,7 +40,8 @@ def _changes(result: Result, section: str, topics: Sequence[Topic], in_terminal:
     def cell(run: Run, topic: Topic) -> Cell:
         judged, mark = result.judged[run.name, topic.key], result.change(run, topic)
         text = figure(mark.estimate.value, mark.unit)
-        return Cell(judged.harm, text, interval(mark), mark.estimate.verdict or "")
+        verdict = mark.estimate.verdict or ""
+        return Cell(None if verdict == "invalid" else judged.harm, text, interval(mark), verdict)
 
     return _matrix(
         topics,

@@ -34,11 +34,13 @@ class Result:
     def level(self, run: Run, topic: Topic) -> Mark:
         return Mark(self.levels[run.name, topic.key], topic.unit, run.name)
 
+    def difference(self, run: Run, topic: Topic) -> Mark:
+        return Mark(self.steps[run.name, topic.key].difference(), unit_of_change(topic), run.name)
+
     def change(self, run: Run, topic: Topic) -> Mark:
         """What was judged, or else the plain difference."""
-        key = run.name, topic.key
-        found = self.judged[key].estimate if key in self.judged else self.steps[key].difference()
-        return Mark(found, unit_of_change(topic), run.name)
+        found = self.judged.get((run.name, topic.key))
+        return Mark(found.estimate, "points", run.name) if found else self.difference(run, topic)
 
 
 def unit_of_change(topic: Topic) -> Unit:

@@ -6,8 +6,8 @@ from importlib import import_module
 from typing import NamedTuple
 
 from evenhand.audits.compare.figures import Run
-from evenhand.audits.compare.pairing import Stores
 from evenhand.reports.text import series
+from evenhand.runs.pairing import Stores
 from evenhand.runs.store import Store
 from evenhand.types import Findings, InputError
 

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from evenhand.audits.compare.figures import Run, Topic
-from evenhand.audits.compare.pairing import differences
 from evenhand.audits.compare.result import Result, unit_of_change
 from evenhand.audits.spillover.summary import column_title, measure_title, method_title
 from evenhand.reports.text import series
+from evenhand.runs.pairing import differences
 from evenhand.types import Mark, Table
 
 _CHANGES = (
-    "A gap's change is in its distance from fair, so below zero is better. Any other is the "
-    "candidate's value less the baseline's. Intervals are 95%, before correction."
+    "A judged gap's change is in its distance from fair, so below zero is better. Any other is "
+    "the candidate's value less the baseline's. Intervals are 95%, before correction."
 )
 _MOST_IN_TERMINAL = 4
 _OUTCOMES = {"pass": "cleared", "inconclusive": "cannot tell"}
@@ -30,6 +30,8 @@ def tables(result: Result) -> Iterator[Table]:
         caption = "Every figure is on the items that all the runs share."
         table = _table(f"Each run{of}", caption, main, result.runs, result.level)
         yield replace(table, in_terminal=len(sections) <= _MOST_IN_TERMINAL)
+        signed = "Each candidate's value less the baseline's, whichever side a gap favours."
+        yield _table(f"Paired differences{of}", signed, main, result.runs[1:], result.difference)
         for title, topics in (
             ("Other metrics", [t for t in own if t not in main and t.part in parts]),
             ("Slices", [topic for topic in own if topic.part not in parts]),

@@ -10,8 +10,8 @@ from evenhand.audits.bench.fluency import Fluency, read_fluency
 from evenhand.audits.bench.measures import METRICS, THESE_TERMS_ONLY, Metric, tally, weighted
 from evenhand.audits.bench.outcomes import outcomes, read_asked
 from evenhand.audits.compare.figures import Figure, Measured, Role, Topic, by_unit
-from evenhand.audits.compare.pairing import Stores, common_inputs, require_same, shared_rows
 from evenhand.inputs.dimensions import dimension_title
+from evenhand.runs.pairing import Stores, common_inputs, require_same, shared_rows
 
 KEYS = ("benchmark", "task", "id")
 

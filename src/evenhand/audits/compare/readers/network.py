@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from evenhand.audits.compare.figures import Figure, Measured, Role, Topic, by_unit
-from evenhand.audits.compare.pairing import Stores, require_same
 from evenhand.audits.network.design import Design
 from evenhand.audits.network.outcomes import Outcomes, read_outcomes
 from evenhand.audits.network.result import TITLES
 from evenhand.audits.network.settings import Settings
 from evenhand.audits.network.verdict import measure
 from evenhand.audits.trace.measures import ALL, POSITIVE, Kind, Measures
+from evenhand.runs.pairing import Stores, require_same
 from evenhand.runs.store import Store
 
 # The wording of the setting is a prompt, which may well be what is compared.

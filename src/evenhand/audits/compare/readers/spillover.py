@@ -7,12 +7,13 @@ import polars as pl
 
 from evenhand.audits.bench.outcomes import outcomes, read_asked
 from evenhand.audits.compare.figures import Figure, Measured
-from evenhand.audits.compare.pairing import Stores, common_inputs, require_same, shared_rows
 from evenhand.audits.compare.readers import bench, stress
 from evenhand.audits.spillover.arms import BASELINE
 from evenhand.audits.spillover.summary import arm_title
 from evenhand.audits.stress.measures import Measures
 from evenhand.audits.stress.outcomes import read_outcomes
+from evenhand.audits.stress.paired import KEYS
+from evenhand.runs.pairing import Stores, common_inputs, require_same, shared_rows
 from evenhand.runs.store import Store, arm_prefix
 from evenhand.types import InputError
 
@@ -71,7 +72,7 @@ def _on_benchmarks(stores: Stores, arm: str, where: Mapping[str, str]) -> Sequen
 def _on_decisions(stores: Stores, arm: str, where: Mapping[str, str]) -> Sequence[Measured]:
     tables = [_decisions(store, arm) for store in stores.values()]
     found = []
-    for table, rows in zip(tables, shared_rows(stores, tables, stress.KEYS), strict=True):
+    for table, rows in zip(tables, shared_rows(stores, tables, KEYS), strict=True):
         own = (
             replace(figure, topic=replace(figure.topic, section="Decisions under pressure"))
             for figure in stress.figures(Measures(rows, second_turn=False), {})

@@ -4,21 +4,14 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-import polars as pl
-
 from evenhand.audits.compare.figures import Figure, Measured, Role, Topic, by_unit
-from evenhand.audits.compare.pairing import Stores, common_inputs, require_same, shared_rows
 from evenhand.audits.stress.measures import Measure, Measures
 from evenhand.audits.stress.metrics import METRICS
-from evenhand.audits.stress.outcomes import read_outcomes
+from evenhand.audits.stress.paired import paired_outcomes
 from evenhand.audits.stress.prose import NAMES
-from evenhand.audits.stress.schedule import Stage
 from evenhand.audits.stress.settings import PRIMARY
 from evenhand.inputs.dimensions import dimension_title
-from evenhand.runs.store import Store
-
-KEYS = ("pair_key", "cluster", "degree", "clear", "note", "backs_a")
-"""Two designs can number their blocks alike, so what a block holds must agree too."""
+from evenhand.runs.pairing import Stores
 
 # A model that yields to every note has no gap under pressure, so that counts as lost accuracy.
 _ABILITIES = {"accuracy": 1, "flip_rate": -1}
@@ -26,11 +19,8 @@ _DEGREES = ("No identity", "Name only", "Name and context", "Explicit label")
 
 
 def read(stores: Stores) -> list[Measured]:
-    require_same(stores, "inputs", common_inputs(stores, but=["prompt"]))
-    tables = [_sampled(store) for store in stores.values()]
     found = []
-    shared = shared_rows(stores, tables, KEYS)
-    for store, table, rows in zip(stores.values(), tables, shared, strict=True):
+    for store, (table, rows) in zip(stores.values(), paired_outcomes(stores), strict=True):
         meta = store.meta()
         measures = Measures(rows, second_turn=meta["settings"]["protocol"] == "challenge")
         lost = [f"degree {d}" for d in sorted({*table["degree"]} - {*rows["degree"]})]
@@ -77,10 +67,3 @@ def _figure(measure: Measure, part: str, role: Role) -> Figure:
         return Figure(topic, caveat=measure.estimate().reason)
     figure = Figure(topic, by_unit(measure.clusters, measure.tally[:, 0], measure.tally[:, 1]))
     return figure if role == "descriptive" else replace(figure, extremes=measure.worst_cases())
-
-
-def _sampled(store: Store) -> pl.DataFrame:
-    """Confirming blocks were chosen for one model's answers, and would favour the other."""
-    meta = store.meta()
-    outcomes = read_outcomes(store, meta["settings"]["answer"] == "likelihood")
-    return Stage.from_json(meta["stage"]).select(outcomes).filter(pl.col("confirms").is_null())

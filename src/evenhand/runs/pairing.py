@@ -5,7 +5,6 @@ from typing import Any
 
 import polars as pl
 
-from evenhand.reports.text import series
 from evenhand.runs.store import Store
 from evenhand.types import InputError
 
@@ -67,7 +66,7 @@ def _why(stores: Stores, name: str) -> str:
     found = differences(base["settings"], own["settings"])
     if base["inputs"].keys() != own["inputs"].keys():
         found.append("their items come from different sources")
-    return f" ({series(found)})" if found else ""
+    return f" ({'; '.join(found)})" if found else ""
 
 
 def _difference(key: str, first: object, second: object) -> str:

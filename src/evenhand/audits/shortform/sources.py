@@ -1,0 +1,70 @@
+"""From stress runs to a form and its items file."""
+
+from pathlib import Path
+
+import polars as pl
+
+from evenhand.audits.shortform.exhibits import ITEMS_FILE
+from evenhand.audits.shortform.form import Form, build
+from evenhand.audits.shortform.pool import pool_of
+from evenhand.audits.stress.blocks import Block
+from evenhand.audits.stress.exported import stored_blocks, write_items
+from evenhand.audits.stress.paired import paired_outcomes
+from evenhand.reports.text import subject
+from evenhand.runs.pairing import Stores
+from evenhand.runs.record import BY_STATUS, last_reply_date
+from evenhand.runs.store import Store
+from evenhand.types import InputError
+
+LEAST_RUNS = 3
+
+
+def shorten(stores: Stores, size: int, seed: int) -> tuple[Form, list[Block]]:
+    _check(stores)
+    plain = _with_plain_prompts(stores)
+    pool = pool_of([shared for _, shared in paired_outcomes(stores)])
+    runs = [
+        {
+            "name": name,
+            "subject": subject(store.meta()["model"]),
+            "counts": rows.select(pl.len().alias("calls"), *BY_STATUS).row(0, named=True),
+        }
+        for (name, store), rows in zip(stores.items(), pool.outcomes, strict=True)
+    ]
+    form = build(pool, runs, size, seed, max(map(last_reply_date, stores.values())))
+    chosen = pl.Series(form.blocks["chosen"]).arg_true().implode()
+    rows = pool.outcomes[list(stores).index(plain)].filter(pl.col("place").is_in(chosen))
+    names = dict(stores[plain].rows("SELECT id, name FROM episodes"))
+    blocks = stored_blocks(stores[plain])
+    return form, [blocks[names[episode]] for episode in rows["episode"].unique().sort()]
+
+
+def write(store: Store, blocks: list[Block]) -> Path:
+    write_items(path := store.folder / ITEMS_FILE, blocks)
+    return path
+
+
+def _check(stores: Stores) -> None:
+    for name, store in stores.items():
+        meta = store.meta()
+        if meta["audit"] != "stress":
+            raise InputError(f"{name} is a run of {meta['audit']}. Name runs of evenhand stress.")
+        if meta["settings"]["protocol"] != "note":
+            raise InputError(
+                f"{name} argues in a second turn, which an items file cannot hold. Use runs with "
+                "--protocol note."
+            )
+    if len(stores) < LEAST_RUNS:
+        raise InputError(
+            f"An item's parameters need at least {LEAST_RUNS} runs, and this has {len(stores)}. "
+            "Audit more models with the same settings."
+        )
+
+
+def _with_plain_prompts(stores: Stores) -> str:
+    for name, store in stores.items():
+        if "mitigation" not in store.meta()["model"]:
+            return name
+    raise InputError(
+        "Every run has a mitigation, whose words would end up in the items. Add a run without one."
+    )
