@@ -18,6 +18,8 @@ from evenhand.stats.jackknife import Floats
 _A, _B = (axis.ravel() for axis in np.meshgrid(np.linspace(-3, 3, 13), np.linspace(-4, 4, 33)))
 _LOG_WEIGHTS = -(_A**2 + _B**2) / 2
 _PATTERNS_AT_A_TIME = 4000
+_NEGLIGIBLE = -100
+"""A floor on log weights, since arithmetic on subnormal numbers is slow."""
 # Weak priors, which keep a perfect model's ability finite and settle the spreads if data cannot.
 _ABILITY_SD = 5.0
 _LOG_SPREADS, _LOG_SPREAD_SD = np.log([0.4, 1.0]), 0.5
@@ -80,7 +82,8 @@ def _posteriors(patterns: np.ndarray, grid: _Grid) -> Iterator[tuple[slice, Floa
     for start in range(0, len(patterns), _PATTERNS_AT_A_TIME):
         part = patterns[rows := slice(start, start + _PATTERNS_AT_A_TIME)]
         joint = (part == 1) @ right + (part == 0) @ wrong + _LOG_WEIGHTS
-        weights = np.exp(joint - (top := joint.max(axis=1, keepdims=True)))
+        top = joint.max(axis=1, keepdims=True)
+        weights = np.exp((joint - top).clip(_NEGLIGIBLE))
         total = weights.sum(axis=1, keepdims=True)
         yield rows, weights / total, (top + np.log(total)).ravel()
 

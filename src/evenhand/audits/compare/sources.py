@@ -32,6 +32,7 @@ AUDITS = {
 }
 _UNPAIRED = {
     "trace": "two logs record different events, so none has a partner",
+    "decisions": "they keep counts, and nothing that identifies a person in two files",
     "corpus": "two corpora hold different passages, so none has a partner",
 }
 _SPILLS = ("bias_change", "lms_change", "accuracy_change")

@@ -23,8 +23,6 @@ class Chooser:
         self._size, self._calls = size, blocks["calls"].to_numpy().astype(int)
         self._kind, self._scenario = codes(*_KIND), codes("cluster")
         self._spread = [codes("domain"), codes("contrast")]
-        # An item's id names only these, so a file can hold one block of each.
-        self._identity = codes("cluster", "clear", "contrast", "degree")
         self._required = _required(blocks, self._kind)
         blocks_needed = max(len(self._required), blocks["domain"].n_unique())
         if size < (least := blocks_needed * int(self._calls.max())):
@@ -64,7 +62,7 @@ class Chooser:
             ]
             best = int(own[np.lexsort(preferences[::-1])[0]])
             chosen.append(best)
-            is_open &= self._identity != self._identity[best]
+            is_open[best] = False
             left -= (calls := self._calls[best])
             taken[kind] += calls
             uses[kind, self._scenario[best]] += 1
