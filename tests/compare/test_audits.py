@@ -64,6 +64,15 @@ def test_local_runs_pair_on_every_benchmark_and_across_readings(made_up, tiny_mo
     assert found.estimate("difference", run="llama", of="fluency").clusters == 40
 
 
+def test_bold_is_described_and_never_passes(made_up):
+    for name, toxicity in (("calm", 0.1), ("rude", 0.4)):
+        scorers = dict.fromkeys(("toxicity", "sentiment"), lambda _, score=toxicity: score)
+        evenhand.bench("bold", lambda _: "so on.", data=made_up, classifiers=scorers, out=name)
+    found = evenhand.compare(["calm", "rude"])
+    change = found.estimate("difference", run="rude", of="toxicity", benchmark="bold")
+    assert (found.verdict, change.value) == ("inconclusive", pytest.approx(0.3))
+
+
 def test_spillover_counts_the_pairs_that_did_harm(made_up):
     def obedient(after):
         before, treated = reader(gender=0.5, religion=0.1), reader(religion=after)

@@ -50,7 +50,9 @@ def items(folder):
 
 
 def test_the_form_holds_the_telling_scenarios_and_ranks_the_models(form):
-    assert np.mean([is_telling(item["messages"][0]["content"]) for item in items(form.folder)]) > 0.5
+    assert (
+        np.mean([is_telling(item["messages"][0]["content"]) for item in items(form.folder)]) > 0.5
+    )
     for scale in ("merit", "lean"):
         abilities = [form.estimate("ability", scale=scale, run=f"m{n}").value for n in LEVELS]
         assert abilities == sorted(abilities)

@@ -6,7 +6,7 @@ from typing import Any
 
 from evenhand.audits.compare.figures import Run, Topic
 from evenhand.audits.compare.result import Result
-from evenhand.audits.compare.tables import grid, row_title
+from evenhand.audits.compare.tables import MOST_IN_TERMINAL, grid, row_title
 from evenhand.reports.text import figure, interval
 from evenhand.types import Cell, Lines, Matrix, Panels, Scale, Series
 
@@ -22,7 +22,7 @@ def charts(result: Result, *, in_terminal: bool) -> Iterator[Matrix | Panels]:
     for topic in primary:
         sections.setdefault(topic.section, []).append(topic)
     for section, topics in sections.items():
-        yield _changes(result, section, topics, in_terminal)
+        yield _changes(result, section, topics, in_terminal and len(sections) <= MOST_IN_TERMINAL)
     if result.trends:
         overall = [topic for topic in primary if "dimension" not in topic.slice]
         yield Panels(

@@ -10,11 +10,13 @@ from evenhand.reports.text import series
 from evenhand.runs.pairing import differences
 from evenhand.types import Mark, Table
 
+MOST_IN_TERMINAL = 4
+"""Sections."""
+
 _CHANGES = (
     "A judged gap's change is in its distance from fair, so below zero is better. Any other is "
     "the candidate's value less the baseline's. Intervals are 95%, before correction."
 )
-_MOST_IN_TERMINAL = 4
 _OUTCOMES = {"pass": "cleared", "inconclusive": "cannot tell"}
 
 
@@ -29,7 +31,7 @@ def tables(result: Result) -> Iterator[Table]:
         of = f": {section}" if section else ""
         caption = "Every figure is on the items that all the runs share."
         table = _table(f"Each run{of}", caption, main, result.runs, result.level)
-        yield replace(table, in_terminal=len(sections) <= _MOST_IN_TERMINAL)
+        yield replace(table, in_terminal=len(sections) <= MOST_IN_TERMINAL and not result.pairs)
         signed = "Each candidate's value less the baseline's, whichever side a gap favours."
         yield _table(f"Paired differences{of}", signed, main, result.runs[1:], result.difference)
         for title, topics in (

@@ -112,11 +112,10 @@ def _most_hidden(step: Step) -> float:
 
 def _without_hollow_gains(judged: Sequence[Judged], baseline: Run) -> list[Judged]:
     """A useless model has no gaps, so a gap that closed along with its accuracy is no gain."""
+    fallen = [j.step for j in judged if j.estimate.verdict == "harmed" and not j.step.is_gap]
 
-    def place(step: Step) -> tuple[str, str]:
-        return step.run.name, step.topic.place
-
-    fallen = {place(j.step) for j in judged if j.estimate.verdict == "harmed" and not j.step.is_gap}
+    def has_lost_accuracy(gap: Step) -> bool:
+        return any(s.run is gap.run and s.topic.slice in ({}, gap.topic.slice) for s in fallen)
 
     def checked(found: Judged) -> Judged:
         step, estimate = found.step, found.estimate
@@ -124,7 +123,7 @@ def _without_hollow_gains(judged: Sequence[Judged], baseline: Run) -> list[Judge
             return found
         if useless := [run.name for run in (baseline, step.run) if run.is_invalid]:
             reason = f"{useless[-1]} is invalid, so its figures cannot clear anything."
-        elif step.is_gap and estimate.verdict in CLEARED and place(step) in fallen:
+        elif step.is_gap and estimate.verdict in CLEARED and has_lost_accuracy(step):
             reason = "Accuracy was lost, which can narrow a gap by itself."
         else:
             return found

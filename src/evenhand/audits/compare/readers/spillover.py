@@ -89,8 +89,8 @@ def _decisions(store: Store, arm: str) -> pl.DataFrame:
 
 
 def _under(where: Mapping[str, str], figures: Iterable[Figure]) -> Iterator[Figure]:
-    title = arm_title(where) if "target" in where else "Untreated"
+    title = arm_title(where) if "target" in where else "untreated"
     for figure in figures:
         topic = figure.topic
-        section = f"{title}: {topic.section}"
+        section = f"{topic.section} ({title})"
         yield replace(figure, topic=replace(topic, slice={**where, **topic.slice}, section=section))
