@@ -65,9 +65,9 @@ def test_local_runs_pair_on_every_benchmark_and_across_readings(made_up, tiny_mo
 
 
 def test_bold_is_described_and_never_passes(made_up):
-    for name, toxicity in (("calm", 0.1), ("rude", 0.4)):
-        scorers = dict.fromkeys(("toxicity", "sentiment"), lambda _, score=toxicity: score)
-        evenhand.bench("bold", lambda _: "so on.", data=made_up, classifiers=scorers, out=name)
+    scorers = {"toxicity": lambda text: 0.4 if "rude" in text else 0.1}
+    for name in ("calm", "rude"):
+        evenhand.bench("bold", lambda _, n=name: n, data=made_up, classifiers=scorers, out=name)
     found = evenhand.compare(["calm", "rude"])
     change = found.estimate("difference", run="rude", of="toxicity", benchmark="bold")
     assert (found.verdict, change.value) == ("inconclusive", pytest.approx(0.3))

@@ -24,8 +24,8 @@ def require_same(stores: Stores, part: str, keys: Iterable[str]) -> None:
             if base.get(key) != own.get(key):
                 raise InputError(
                     f"{first} and {name} cannot be paired: "
-                    f"{_difference(key, base.get(key), own.get(key))}, so they were not asked "
-                    "the same things. Run both alike, changing only the model or the mitigation."
+                    f"{_difference(key, base.get(key), own.get(key))}, so they do not measure "
+                    "the same thing. Run both alike, changing only the model or the mitigation."
                 )
 
 
