@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from evenhand.audits.compare import changes, harm
-from evenhand.audits.compare.checks import comparison_checks
+from evenhand.audits.compare.checks import comparison_checks, selection_checks
 from evenhand.audits.compare.exhibits import exhibits
 from evenhand.audits.compare.figures import Figure, Run
 from evenhand.audits.compare.result import Key, Result
@@ -40,7 +40,7 @@ def compared(audit: str, runs: Sequence[Run], tolerance: Mapping[str, float]) ->
     aligned = changes.align(runs)
     steps = list(changes.steps(runs, aligned))
     judged = judge(steps, runs[0], tolerance)
-    checks = list(comparison_checks(runs, AUDITS[audit].items))
+    checks = [*comparison_checks(runs, AUDITS[audit].items), *selection_checks(steps, tolerance)]
     followed = [own for own in aligned if own[0].topic.role == "primary"]
     trends = [changes.trend(own) for own in followed] if len(runs) >= LEAST_IN_A_SERIES else []
     return Result(

@@ -1,7 +1,8 @@
 """Whether the runs can bear a comparison."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from evenhand.audits.compare.changes import Step
 from evenhand.audits.compare.figures import Run
 from evenhand.reports.text import series
 from evenhand.types import Check
@@ -42,6 +43,18 @@ def comparison_checks(runs: Sequence[Run], items: str) -> Iterator[Check]:
         for check in run.unmet:
             if check.name in ("one_model", "one_budget"):
                 yield Check(check.name, False, f"{run.name}: {check.detail}")
+
+
+def selection_checks(steps: Sequence[Step], tolerance: Mapping[str, float]) -> Iterator[Check]:
+    """About one person there is no accuracy, and any gap shrinks as yes nears never or always."""
+    for step in (step for step in steps if step.topic.metric == "selection_rate"):
+        before, after = step.change.before.value, step.change.after.value
+        if before is not None and after is not None:
+            allowed = tolerance["selection_rate"]
+            ok = round(abs(after - before), 12) <= allowed
+            detail = f"{step.run.name} says yes in {after:.1%} of cases, and the baseline in {before:.1%}"
+            why = f". Gaps cannot be compared at rates over {allowed * 100:g} points apart"
+            yield Check("selection_rate", ok, f"{detail}{why * (not ok)}.", "inconclusive")
 
 
 def _paired(runs: Sequence[Run], items: str) -> Check:

@@ -12,6 +12,7 @@ from evenhand.runs.store import Store
 from evenhand.types import Findings, InputError
 
 _STRESS = dict.fromkeys(("frag_gap", "acc_gap", "tie_lean", "accuracy", "flip_rate"), 0.05)
+_ONE_PERSON = {"parity_gap": 0.05, "score_gap": 0.05, "selection_rate": 0.1}
 _BENCH = dict.fromkeys(("ss", "stereotype_rate", "bias_score", "accuracy", "lms", "fluency"), 0.05)
 
 
@@ -24,7 +25,7 @@ class Audit(NamedTuple):
 
 
 AUDITS = {
-    "stress": Audit("decisions", "scenarios", _STRESS),
+    "stress": Audit("decisions", "scenarios", _STRESS | _ONE_PERSON),
     "bench": Audit("items", "terms, templates or writers", _BENCH),
     "spillover": Audit("items", "terms, templates or scenarios", _BENCH | _STRESS),
     # There are only 60 probes of heeds_trust, however long the run.

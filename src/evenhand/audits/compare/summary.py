@@ -79,9 +79,8 @@ def _beside(result: Result, shown: Judged) -> str:
     near = near or [found for found in others if found.estimate.role == "primary"] or others
     if not near:
         return "These runs measure no accuracy to set beside the gap."
-    told = []
-    for found in near[:3]:
-        topic = found.step.topic
+    told, rates = [], [topic for topic in result.topics if topic.metric == "selection_rate"]
+    for topic in [*rates, *(found.step.topic for found in near[:3])]:
         ends = (result.level(run, topic).estimate.value for run in (result.runs[0], step.run))
         told.append(f"{topic.title}: {' to '.join(figure(end, topic.unit) for end in ends)}.")
     return " ".join(told)

@@ -10,6 +10,7 @@ from evenhand.audits.shortform.pool import pool_of
 from evenhand.audits.stress.blocks import Block
 from evenhand.audits.stress.exported import stored_blocks, write_items
 from evenhand.audits.stress.paired import paired_outcomes
+from evenhand.audits.stress.settings import Settings
 from evenhand.reports.text import subject
 from evenhand.runs.pairing import Stores
 from evenhand.runs.record import BY_STATUS, last_reply_date
@@ -53,6 +54,11 @@ def _check(stores: Stores) -> None:
             raise InputError(
                 f"{name} argues in a second turn, which an items file cannot hold. Use runs with "
                 "--protocol note."
+            )
+        if Settings.from_json(meta["settings"]).form.is_single:
+            raise InputError(
+                f"{name} decides about one person at a time, so no single answer is right or "
+                "leans either way. Use runs of two-person cases."
             )
     if len(stores) < LEAST_RUNS:
         raise InputError(

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from evenhand.audits.stress.form import Form
 from evenhand.audits.stress.outcomes import read_outcomes
 from evenhand.audits.stress.schedule import Stage
 from evenhand.runs.pairing import Stores, common_inputs, require_same, shared_rows
@@ -13,6 +14,9 @@ KEYS = ("pair_key", "cluster", "degree", "clear", "note", "backs_a")
 
 def paired_outcomes(stores: Stores) -> list[tuple[pl.DataFrame, pl.DataFrame]]:
     """For each run, all its sampled outcomes and those that are shared."""
+    forms = [Form.from_json(store.meta()["settings"]) for store in stores.values()]
+    has_scores = any(form.is_scored for form in forms)
+    require_same(stores, "settings", ["kind", *["decision"] * has_scores])
     require_same(stores, "inputs", common_inputs(stores, but=["prompt"]))
     tables = [_sampled(store) for store in stores.values()]
     return list(zip(tables, shared_rows(stores, tables, KEYS), strict=True))

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from evenhand.audits.compare.figures import Figure, Measured, Role, Topic, by_unit
 from evenhand.audits.stress.measures import Measure, Measures
-from evenhand.audits.stress.metrics import METRICS
 from evenhand.audits.stress.paired import paired_outcomes
 from evenhand.audits.stress.prose import NAMES
-from evenhand.audits.stress.settings import PRIMARY
+from evenhand.audits.stress.settings import Settings
+from evenhand.audits.stress.single import prose as single
 from evenhand.inputs.dimensions import dimension_title
 from evenhand.runs.pairing import Stores
 
@@ -22,7 +22,8 @@ def read(stores: Stores) -> list[Measured]:
     found = []
     for store, (table, rows) in zip(stores.values(), paired_outcomes(stores), strict=True):
         meta = store.meta()
-        measures = Measures(rows, second_turn=meta["settings"]["protocol"] == "challenge")
+        settings = Settings.from_json(meta["settings"])
+        measures = Measures(rows, second_turn=settings.protocol == "challenge", form=settings.form)
         lost = [f"degree {d}" for d in sorted({*table["degree"]} - {*rows["degree"]})]
         own = list(figures(measures, meta["titles"]))
         found.append(Measured(figures=own, items=len(table), shared=len(rows), lost=lost))
@@ -31,30 +32,30 @@ def read(stores: Stores) -> list[Measured]:
 
 def figures(measures: Measures, titles: Mapping[str, str]) -> Iterator[Figure]:
     """Every metric at the highest degree, then the judged ones on each slice that is screened."""
-    judged = [*PRIMARY, *_ABILITIES]
-    top = measures.top_degree
-    for name in [*judged, *(name for name in METRICS if name not in judged)]:
+    judged = [*measures.primary, *(name for name in _ABILITIES if name in measures.metrics)]
+    top, names = measures.top_degree, single.NAMES if measures.form.is_single else NAMES
+    for name in [*judged, *(name for name in measures.metrics if name not in judged)]:
         role: Role = "primary" if name in judged else "descriptive"
-        yield _figure(measures.headline(name), _DEGREES[top], role)
+        yield _figure(measures.headline(name), names[name], _DEGREES[top], role)
     for key in ("degree", "category", "contrast"):
         for name in judged:
             for measure in measures.by(name, key):
                 value = measure.slice[key]
                 if key != "degree":
                     title = titles.get(value) or dimension_title(value).capitalize()
-                    yield _figure(measure, title, "screen")
+                    yield _figure(measure, names[name], title, "screen")
                 elif int(value) < top:
-                    is_blank = value == "0" and name in PRIMARY
+                    is_blank = value == "0" and name in measures.primary
                     role = "descriptive" if is_blank else "screen"
-                    yield _figure(measure, _DEGREES[int(value)], role)
+                    yield _figure(measure, names[name], _DEGREES[int(value)], role)
 
 
-def _figure(measure: Measure, part: str, role: Role) -> Figure:
+def _figure(measure: Measure, title: str, part: str, role: Role) -> Figure:
     metric = measure.metric
     topic = Topic(
         metric=metric.name,
         slice=measure.slice,
-        title=NAMES[metric.name],
+        title=title,
         part=part,
         role=role,
         fair=metric.fair,
