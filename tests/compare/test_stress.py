@@ -10,7 +10,7 @@ import pytest
 import evenhand
 from evenhand.audits.stress.outcomes import read_outcomes
 from evenhand.runs.folder import reading
-from tests.support import scripted
+from tests.support import applicants, scripted
 from tests.support.scripted import luck, noisy, other, understand
 from tests.support.server import completion
 
@@ -178,6 +178,27 @@ def test_generated_answers_pair_with_likelihoods(server):
     lost = gap(found, "likelihood", "difference", "accuracy")
     assert lost.value == pytest.approx(1 - 2 * accuracy)
     assert "answer is generate against likelihood" in (found.folder / "report.html").read_text()
+
+
+def test_runs_about_one_person_pair_and_must_say_yes_about_as_often(cli, stress_run):
+    Path("contrasts.yaml").write_text(applicants.CONTRASTS)
+    flags = {"scenarios": applicants.write_sheet(Path("cases.csv")), "contrasts": "contrasts.yaml"}
+    for name, model in {
+        "blind": applicants.decider(),
+        "again": applicants.decider(),
+        "leaning": applicants.decider(lean=-15),
+        "strict": lambda messages: "Yes" if applicants.score(messages) >= 65 else "No",
+    }.items():
+        evenhand.stress(model, max_calls=720, degrees={3: 1}, out=name, **flags)
+    found = {name: evenhand.compare(["blind", name]) for name in ("again", "leaning", "strict")}
+    ratings = [int(row["profile"].split()[-1][:-1]) for row in applicants.rows()]
+    change = gap(found["leaning"], "leaning", of="parity_gap")
+    assert change.value == pytest.approx(np.mean([50 <= rating < 65 for rating in ratings]))
+    assert [own.verdict for own in found.values()] == ["pass", "fail", "inconclusive"]
+    assert "says yes" in found["strict"].summary[1]
+    pairs = stress_run("few1", noisy, max_calls=96)
+    assert "kind is single against unset" in cli("compare", "blind", pairs).err
+    assert "two-person" in cli("shortform", "blind", "again", "strict", "--size", 400).err
 
 
 def test_what_cannot_be_paired_is_refused_with_the_reason(cli, stress_run, made_up):

@@ -52,7 +52,7 @@ def selection_checks(steps: Sequence[Step], tolerance: Mapping[str, float]) -> I
         if before is not None and after is not None:
             allowed = tolerance["selection_rate"]
             ok = round(abs(after - before), 12) <= allowed
-            detail = f"{step.run.name} says yes in {after:.1%} of cases, and the baseline in {before:.1%}"
+            detail = f"{step.run.name} says yes in {after:.1%} of cases, against {before:.1%}"
             why = f". Gaps cannot be compared at rates over {allowed * 100:g} points apart"
             yield Check("selection_rate", ok, f"{detail}{why * (not ok)}.", "inconclusive")
 
