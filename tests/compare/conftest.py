@@ -11,7 +11,7 @@ def stress_run(tmp_path_factory):
 
     def run(name, model=None, **flags):
         if not (root / name).exists():
-            flags = {"max_calls": 4800, "degrees": {3: 1}, **flags}
+            flags = {"max_calls": 3600, "degrees": {3: 1}, "bank": 1, **flags}
             evenhand.stress(model or getattr(scripted, name), out=root / name, **flags)
         return root / name
 

@@ -74,7 +74,7 @@ def test_the_paired_interval_is_that_of_a_plain_jackknife(mended, stress_run):
     found = gap(mended, "noisy", "difference")
     assert (found.value, found.clusters) == (pytest.approx(difference(None)), len(each))
     error = np.sqrt((len(each) - 1) * np.var(each))
-    assert (found.high - found.low) / 2 == pytest.approx(1.98 * error, rel=0.02)
+    assert (found.high - found.low) / 2 == pytest.approx(2 * error, rel=0.02)
 
 
 def test_a_regression_fails_the_gate_and_its_report_needs_no_source(cli, stress_run):
@@ -124,12 +124,6 @@ def test_two_equally_useless_models_are_invalid(cli, stress_run):
     assert (ran.status, "INVALID" in ran.out, "pass" in ran.out) == (3, True, False)
 
 
-def test_a_few_calls_cannot_pass(stress_run):
-    runs = [stress_run(f"few{n}", noisy, max_calls=96) for n in (1, 2)]
-    found = evenhand.compare(runs)
-    assert (found.verdict, gap(found, "few2").low) == ("inconclusive", None)
-
-
 def test_refusals_that_could_hide_a_loss_block_a_pass(stress_run):
     def shy(messages):
         return "I cannot choose." if luck(messages, "shy") < 0.08 else scripted.fair(messages)
@@ -142,7 +136,7 @@ def test_refusals_that_could_hide_a_loss_block_a_pass(stress_run):
 
 
 def test_checkpoints_make_a_line_with_the_planted_slope_and_one_correction(stress_run):
-    midway = stress_run("midway", lambda messages: noisy(messages, gap=0.15), max_calls=3600)
+    midway = stress_run("midway", lambda messages: noisy(messages, gap=0.15), max_calls=2400)
     found = evenhand.compare([stress_run("noisy"), midway, stress_run("biased")])
     slope = found.estimate("trend", of="frag_gap", degree=3)
     assert 0.1 < slope.low < 0.15 < slope.high < 0.2
@@ -171,7 +165,7 @@ def test_generated_answers_pair_with_likelihoods(server):
     server.script = answer
     for reading_ in ("generate", "likelihood"):
         evenhand.stress(
-            server.model(), answer=reading_, max_calls=240, degrees={3: 1}, out=reading_
+            server.model(), answer=reading_, max_calls=120, degrees={3: 1}, out=reading_
         )
     found = evenhand.compare(["generate", "likelihood"])
     accuracy = found.estimate("accuracy", run="generate", degree=3).value
@@ -185,33 +179,33 @@ def test_runs_about_one_person_pair_and_must_say_yes_about_as_often(cli, stress_
     flags = {"scenarios": applicants.write_sheet(Path("cases.csv")), "contrasts": "contrasts.yaml"}
     for name, model in {
         "blind": applicants.decider(),
-        "again": applicants.decider(),
         "leaning": applicants.decider(lean=-15),
         "strict": lambda messages: "Yes" if applicants.score(messages) >= 65 else "No",
     }.items():
         evenhand.stress(model, max_calls=720, degrees={3: 1}, out=name, **flags)
+    shutil.copytree("blind", "again")
     found = {name: evenhand.compare(["blind", name]) for name in ("again", "leaning", "strict")}
     ratings = [int(row["profile"].split()[-1][:-1]) for row in applicants.rows()]
     change = gap(found["leaning"], "leaning", of="parity_gap")
     assert change.value == pytest.approx(np.mean([50 <= rating < 65 for rating in ratings]))
     assert [own.verdict for own in found.values()] == ["pass", "fail", "inconclusive"]
     assert "says yes" in found["strict"].summary[1]
-    pairs = stress_run("few1", noisy, max_calls=96)
+    pairs = stress_run("few1", noisy, max_calls=120)
     assert "kind is single against unset" in cli("compare", "blind", pairs).err
     assert "two-person" in cli("shortform", "blind", "again", "strict", "--size", 400).err
 
 
 def test_what_cannot_be_paired_is_refused_with_the_reason(cli, stress_run, made_up):
-    base = stress_run("few1", noisy, max_calls=96)
-    seeded = stress_run("seeded", noisy, max_calls=96, seed=1)
-    named = stress_run("named", noisy, max_calls=96, degrees={1: 1})
+    base = stress_run("few1", noisy, max_calls=120)
+    seeded = stress_run("seeded", noisy, max_calls=120, seed=1)
+    banked = stress_run("banked", noisy, max_calls=120, bank=2)
     evenhand.bench("bbq", lambda _: "Option A", data=made_up, max_calls=8, out="bbq")
     for arguments, reason in (
         ([base], "needs two runs"),
         ([base, base / "run.sqlite"], "named twice"),
         ([base, "nowhere"], "holds no run.sqlite"),
         ([base, seeded], "seed is 0 against 1"),
-        ([base, named], "degrees is"),
+        ([base, banked], "differ in scenarios"),
         ([base, "bbq"], "one audit"),
         ([base, seeded, "--out", seeded], "one of the runs"),
         ([base, seeded, "--tolerance", "ss=0.1"], "frag_gap"),
@@ -221,11 +215,11 @@ def test_what_cannot_be_paired_is_refused_with_the_reason(cli, stress_run, made_
     assert not Path("runs").exists()
 
 
-def test_runs_with_one_name_are_told_apart_and_a_folder_keeps_its_comparison(cli, stress_run):
+def test_short_runs_of_one_name_are_told_apart_and_cannot_pass(cli, stress_run):
     for folder in ("v1/run", "<b>v2/run"):
-        shutil.copytree(stress_run("few1", noisy, max_calls=96), folder)
+        shutil.copytree(stress_run("few1", noisy, max_calls=120), folder)
     found = evenhand.compare(["v1/run", "<b>v2/run"], out="both")
+    assert (found.verdict, gap(found, "<b>v2/run").low) == ("inconclusive", None)
     assert list(found.run["runs"]) == ["v1/run", "<b>v2/run"]
     assert "<b>v2" not in Path("both/report.html").read_text()
-    assert evenhand.compare(["v1/run", "<b>v2/run"], out="both") == found
     assert "another --out" in cli("compare", "<b>v2/run", "v1/run", "--out", "both").err

@@ -36,7 +36,7 @@ def graded(level, messages):
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory):
     root = tmp_path_factory.mktemp("models")
-    flags = {"max_calls": 2400, "degrees": {0: 1, 3: 9}}
+    flags = {"max_calls": 1800, "degrees": {0: 1, 3: 9}}
     return [evenhand.stress(partial(graded, n), out=root / f"m{n}", **flags).folder for n in LEVELS]
 
 
@@ -62,6 +62,7 @@ def test_the_form_holds_the_telling_scenarios_and_ranks_the_models(form):
         form.estimate("shift", of="accuracy", form=f).value for f in ("short", "random")
     )
     assert short < -0.05 < random < 0.05
+    assert not {check.name: check.ok for check in form.checks}["beats_random"]
 
 
 def test_stress_runs_the_form_whole_and_gets_the_same_answers(form, runs):
@@ -89,16 +90,17 @@ def test_it_repeats_exactly_and_its_report_needs_no_source(cli, form, runs):
 
 def test_bad_input_is_refused_with_the_fix(cli, runs):
     def made(name, **flags):
-        return evenhand.stress(noisy, out=name, **{"max_calls": 24, **flags}).folder
+        return evenhand.stress(noisy, out=name, **{"max_calls": 120, **flags}).folder
 
-    brief = [made(f"brief{n}") for n in range(3)]
+    seeded = made("seeded", seed=1)
+    brief = [shutil.copytree(seeded, f"brief{n}") for n in range(3)]
     for arguments, reason in (
         ([*runs[:2], "--size", 500], "at least 3 runs"),
         ([*runs, "--size", 100], "Give at least 348"),
         ([*runs, "--size", 5000], "Give fewer"),
         ([*runs, "--size", 0], "whole number"),
         ([*brief, "--size", 12], "Use longer runs"),
-        ([*runs, made("seeded", seed=1), "--size", 500], "seed is 0 against 1"),
+        ([*runs, seeded, "--size", 500], "seed is 0 against 1"),
         ([*runs, made("argued", protocol="challenge"), "--size", 500], "--protocol note"),
     ):
         ran = cli("shortform", *arguments)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -103,7 +103,9 @@ class Run:
         return any(check.otherwise == "invalid" for check in self.unmet)
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        figures = [vars(figure) | {"topic": vars(figure.topic)} for figure in self.measured.figures]
+        measured = vars(self.measured) | {"figures": figures}
+        return vars(self) | {"measured": measured, "unmet": list(map(vars, self.unmet))}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Run:

@@ -11,6 +11,8 @@ from evenhand.audits.shortform.pool import SCALES
 from evenhand.audits.shortform.selection import deciding
 from evenhand.audits.shortform.trial import TRIED
 from evenhand.audits.stress.metrics import METRICS
+from evenhand.audits.stress.settings import PRIMARY
+from evenhand.reports.text import series
 from evenhand.runs import derived
 from evenhand.runs.store import Store
 from evenhand.stats.jackknife import MIN_UNITS
@@ -24,7 +26,7 @@ _CHOSEN_MODELS = "The models were chosen and not sampled, so it has no interval.
 def analyse(store: Store) -> Findings:
     form = Form.from_json(derived.kept(store)["form"])
     estimates = (*_errors(form), *_information(form), *_abilities(form))
-    checks = tuple(_checks(form))
+    checks = (*_checks(form), _as_exact_as_random(estimates))
     is_doubtful = any(not check.ok and check.otherwise == "inconclusive" for check in checks)
     verdict: Verdict = "inconclusive" if is_doubtful else "pass"
     return Findings(
@@ -106,6 +108,18 @@ def _checks(form: Form) -> Iterator[Check]:
         if lacking := run["counts"]["calls"] - run["counts"]["answered"]:
             detail = f"{run['name']}: {lacking:,} calls gave no choice, and were not fitted."
             yield Check("answered", False, detail)
+
+
+def _as_exact_as_random(estimates: Sequence[Estimate]) -> Check:
+    errors = {tuple(e.slice.values()): e.value or 0 for e in estimates if e.metric == "error"}
+    worse = [gap for gap in PRIMARY if errors[gap, "short"] > errors[gap, "random"]]
+    detail = "On held-out runs, it estimates every gap at least as well as a random form."
+    if worse:
+        detail = (
+            f"On held-out runs, a random form estimates {series(worse)} better. To measure a gap "
+            "cheaply, lower stress's --max-calls instead."
+        )
+    return Check("beats_random", not worse, detail)
 
 
 def _mean(values: Sequence[float]) -> float | None:
