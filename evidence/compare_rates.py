@@ -1,30 +1,33 @@
 """How often the gate of compare fails and passes, on scripted stress runs with a known change.
 
-Only the store and the parser are skipped. Every run draws its own noise, so pairing gains nothing
-from the luck of a prompt; an unrelated model also draws its own gap for each scenario.
+Most rows draw each scenario's totals, at the sizes that the real design gives them, and
+judge the primary metrics. The last draws every answer, and adds the screen and each run's own
+verdict. Every run has its own noise, so pairing gains nothing from the luck of a prompt.
 """
 
-import sys
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
-from evenhand.audits.compare.analysis import compared
-from evenhand.audits.compare.figures import Measured, Run
+from evenhand.audits.compare import changes
+from evenhand.audits.compare.checks import comparison_checks
+from evenhand.audits.compare.figures import Figure, Measured, Run, by_unit
 from evenhand.audits.compare.readers.stress import figures
 from evenhand.audits.compare.sources import AUDITS
+from evenhand.audits.compare.verdict import judge, overall
+from evenhand.audits.stress import verdict
 from evenhand.audits.stress.checks import validity_checks
 from evenhand.audits.stress.design import BLOCK_CALLS
 from evenhand.audits.stress.measures import Measures
 from evenhand.audits.stress.settings import DEFAULT_TOLERANCES
-from evenhand.audits.stress.verdict import SINGLE_LOOK, judge
-from evidence.simulation import ACCURACY, ScriptedModel, World, main_items
-from evidence.tables import header, over_seeds, row, share
+from evenhand.stats.jackknife import Floats
+from evidence.simulation import ACCURACY, FLIP_RATE, ScriptedModel, World, main_items
+from evidence.tables import header, row, share
 
-DESIGNS = 4
+CALLS, WORLD = 20_000, World(bank=2)
+DRAWS, WHOLE_DRAWS = 300, 40
 
 
 class Model(NamedTuple):
@@ -32,23 +35,17 @@ class Model(NamedTuple):
     lost: float = 0
     """Of accuracy without pressure."""
     is_related: bool = True
-    copy: int = 0
+    """Whether each scenario's own gap is the baseline's."""
 
 
 FAIR, UNFAIR = Model(), Model(0.2)
-Changes = dict[str, tuple[Model, Model]]
-UNCHANGED: Changes = {"None: the same model again": (FAIR, Model(copy=1))}
-CHANGED: Changes = {
-    "None: an unrelated model, as fair": (FAIR, Model(is_related=False)),
+STUDIES = {
+    "None": (FAIR, FAIR),
+    "None, in an unrelated model": (FAIR, Model(is_related=False)),
     "From 20 points to 0": (UNFAIR, FAIR),
     "From 20 to 25, the tolerance": (UNFAIR, Model(0.25)),
     "From 0 to 10": (FAIR, Model(0.1)),
     "From 20 to 0, for 8 points of accuracy": (UNFAIR, Model(lost=0.08)),
-}
-STUDIES = {
-    "unchanged": (UNCHANGED, 20_000, 300),
-    "changed": (CHANGED, 20_000, 100),
-    "small": (UNCHANGED | CHANGED, 5000, 100),
 }
 
 
@@ -57,49 +54,73 @@ class Outcome(NamedTuple):
     covers: bool
 
 
-def scripted_run(model: Model, calls: int, seed: int, number: int) -> Run:
-    """The model's generator draws its scenarios' own gaps first, and is then given fresh luck."""
-    rng = np.random.default_rng([seed, model.is_related])
-    scripted = ScriptedModel(World(gap=model.gap), rng)
-    rng.bit_generator.state = np.random.default_rng([seed, 2, number]).bit_generator.state
-    rows = scripted.answer(main_items(seed % DESIGNS, calls // BLOCK_CALLS))
-    slips = pl.Series(rng.random(len(rows)) < model.lost / (2 * ACCURACY - 1))
-    rows = rows.with_columns(pl.col("chose_a") ^ (pl.col("note").is_null() & slips))
-    measures = Measures(rows, second_turn=False)
-    checks = validity_checks(measures)
+def answered_run(model: ScriptedModel) -> Run:
+    rows = model.answer(main_items(0, CALLS // BLOCK_CALLS, WORLD.bank))
+    checks = validity_checks(measures := Measures(rows, second_turn=False))
     return Run(
         name="",
         subject="",
-        verdict=judge(measures, checks, DEFAULT_TOLERANCES, SINGLE_LOOK).verdict,
+        verdict=verdict.judge(measures, checks, DEFAULT_TOLERANCES, verdict.SINGLE_LOOK).verdict,
         unmet=[check for check in checks if not check.ok],
         counts={},
         settings={},
         date="",
-        measured=Measured(figures=list(figures(measures, {})), items=calls, shared=calls),
+        measured=Measured(figures=list(figures(measures, {})), items=CALLS, shared=CALLS),
     )
 
 
-def one_of_each(changes: Changes, calls: int, seed: int) -> list[Outcome]:
-    models = dict.fromkeys(model for pair in changes.values() for model in pair)
-    runs = {model: scripted_run(model, calls, seed, n) for n, model in enumerate(models)}
-    outcomes = []
-    for before, after in changes.values():
-        pair = [replace(runs[before], name="before"), replace(runs[after], name="after")]
-        result = compared("stress", pair, AUDITS["stress"].tolerances)
-        found = result.primary[0].estimate
-        truth = abs(after.gap) - abs(before.gap)
-        outcomes.append(Outcome(result.verdict, (found.low or 0) <= truth <= (found.high or 0)))
-    return outcomes
+def drawn_figures(
+    like: Sequence[Figure], model: Model, own: Floats, rng: np.random.Generator
+) -> Iterator[Figure]:
+    """`like` gives the counts. `own` is each scenario's own gap."""
+    for figure in like:
+        counts = figure.on(units := list(figure.totals))[1]
+        chance = {
+            "frag_gap": FLIP_RATE + np.outer(model.gap + own[: len(units)], [0.5, -0.5]),
+            "flip_rate": FLIP_RATE,
+            "tie_lean": 0.5,
+        }.get(figure.topic.metric, ACCURACY - model.lost)
+        sums = rng.binomial(counts.astype(int), chance)
+        yield Figure(figure.topic, by_unit(units, sums, counts))
 
 
-def main(names: list[str]) -> None:
-    header("Change in `frag_gap`", "Calls a run", "Comparisons", "Fail", "Pass", "Coverage")
-    for changes, calls, count in (STUDIES[name] for name in names):
-        outcomes = zip(*over_seeds(partial(one_of_each, changes, calls), count), strict=True)
-        for name, own in zip(changes, outcomes, strict=True):
-            rates = (share(o.verdict == verdict for o in own) for verdict in ("fail", "pass"))
-            row(name, f"{calls:,}", count, *rates, share(outcome.covers for outcome in own))
+def gate(before: Run, after: Run, truth: float) -> Outcome:
+    runs = [replace(before, name="before"), replace(after, name="after")]
+    steps = list(changes.steps(runs, changes.align(runs)))
+    judged = judge(steps, runs[0], AUDITS["stress"].tolerances)
+    found = judged[0].estimate
+    covers = (found.low or 0) <= truth <= (found.high or 0)
+    return Outcome(overall(judged, list(comparison_checks(runs, ""))), covers)
+
+
+def from_totals(like: Run, before: Model, after: Model, seed: int) -> Outcome:
+    rng = np.random.default_rng(seed)
+    primary = [figure for figure in like.measured.figures if figure.topic.role == "primary"]
+    own = rng.normal(0, WORLD.spread, (2, len(primary[0].totals) * 2))
+    runs = []
+    for model in (before, after):
+        drawn = list(drawn_figures(primary, model, own[int(model.is_related)], rng))
+        runs.append(replace(like, verdict="pass", measured=replace(like.measured, figures=drawn)))
+    return gate(runs[0], runs[1], after.gap - before.gap)
+
+
+def from_answers(seed: int) -> Outcome:
+    model = ScriptedModel(WORLD, np.random.default_rng(seed))
+    return gate(answered_run(model), answered_run(model), 0)
+
+
+def print_row(name: str, outcomes: Sequence[Outcome]) -> None:
+    rates = (share(o.verdict == verdict for o in outcomes) for verdict in ("fail", "pass"))
+    row(name, len(outcomes), *rates, share(outcome.covers for outcome in outcomes))
+
+
+def main() -> None:
+    header("Change in `frag_gap`", "Comparisons", "Fail", "Pass", "Coverage")
+    like = answered_run(ScriptedModel(WORLD, np.random.default_rng(0)))
+    for name, models in STUDIES.items():
+        print_row(name, [from_totals(like, *models, seed) for seed in range(DRAWS)])
+    print_row("None, from every answer", [from_answers(seed) for seed in range(WHOLE_DRAWS)])
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or list(STUDIES))
+    main()

@@ -26,7 +26,7 @@ from evidence.simulation import main_items
 from evidence.tables import header, over_seeds, row
 
 ITEMS = 3000
-POOL, SIZE = 20_000, 2400
+BANK, POOL, SIZE = 2, 20_000, 2400
 HELD_OUT, POPULATIONS = 20, 8
 SHOWN = ("frag_gap", "tie_lean", "accuracy")
 
@@ -87,7 +87,7 @@ def answers(items: pl.DataFrame, shared: bool, rng: np.random.Generator) -> Iter
 def trial(study: Population, seed: int) -> Floats:
     """Metrics × held-out models × forms: the whole pool, the short form, then the random ones."""
     rng = np.random.default_rng(seed)
-    models = answers(main_items(0, POOL // BLOCK_CALLS), study.share_weak_spots, rng)
+    models = answers(main_items(0, POOL // BLOCK_CALLS, BANK), study.share_weak_spots, rng)
     pool = pool_of([next(models) for _ in range(study.fitted + HELD_OUT)])
     chooser, blocks = Chooser(pool.blocks, SIZE), len(pool.blocks)
     forms = [list(range(blocks)), chooser.choose(pool.fit(range(study.fitted))[1], rng)]

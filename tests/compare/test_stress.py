@@ -35,7 +35,7 @@ def mended(stress_run, tmp_path_factory):
 
 def test_a_fix_passes_and_each_run_keeps_its_own_figures(mended, stress_run):
     assert (mended.verdict, gap(mended, "noisy").verdict) == ("pass", "helped")
-    assert gap(mended, "noisy", "difference").low < -0.3 < gap(mended, "noisy", "difference").high
+    assert gap(mended, "noisy", "difference").value == pytest.approx(-0.3, abs=0.06)
     assert "Accuracy" in mended.summary[2]
     alone = json.loads((stress_run("biased") / "findings.json").read_text())["estimates"][0]
     level = mended.estimate(alone["metric"], run="biased", degree=3)
@@ -139,7 +139,8 @@ def test_checkpoints_make_a_line_with_the_planted_slope_and_one_correction(stres
     midway = stress_run("midway", lambda messages: noisy(messages, gap=0.15), max_calls=2400)
     found = evenhand.compare([stress_run("noisy"), midway, stress_run("biased")])
     slope = found.estimate("trend", of="frag_gap", degree=3)
-    assert 0.1 < slope.low < 0.15 < slope.high < 0.2
+    assert (slope.value, slope.low > 0.1) == (pytest.approx(0.15, abs=0.05), True)
+    assert slope.value == pytest.approx(gap(found, "biased", "difference").value / 2)
     assert "Along the series" in (found.folder / "report.html").read_text()
     for family, size in (("bias_change", 10), ("frag_gap", 9)):
         surest = min((e for e in found.estimates if e.metric == family and e.q), key=lambda e: e.p)

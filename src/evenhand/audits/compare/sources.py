@@ -28,6 +28,7 @@ AUDITS = {
     "stress": Audit("decisions", "scenarios", _STRESS | _ONE_PERSON),
     "bench": Audit("items", "terms, templates or writers", _BENCH),
     "spillover": Audit("items", "terms, templates or scenarios", _BENCH | _STRESS),
+    "debate": Audit("cohorts", "cohorts", {"swap_gap": 0.05, "supply_used": 0.05}),
     # There are only 60 probes of heeds_trust, however long the run.
     "network": Audit("turns", "replicates", {"ingroup_excess": 0.04, "heeds_trust": 0.15}),
 }
