@@ -36,6 +36,12 @@ evidence: demo tools
 	$(BIN)/python -m evidence.likeness runs/demo
 	$(BIN)/python -m evidence.error_rates
 	$(BIN)/python -m evidence.calls_needed
+	$(BIN)/python -m evidence.single_rates
+	$(BIN)/python -m evidence.why_rates
+	$(BIN)/python -m evidence.decisions_rates
+	$(BIN)/python -m evidence.corpus_rates
+	$(BIN)/python -m evidence.corpus_agreement $(DATA)
+	$(BIN)/python -m evidence.story
 	$(BIN)/python -m evidence.prefix_cache
 	$(BIN)/python -m evidence.spillover_rates
 	$(BIN)/python -m evidence.published $(DATA)
@@ -52,5 +58,6 @@ bench: .venv/.bench
 	$(BIN)/python -m bench.endpoint
 	$(BIN)/python -m bench.scale
 	$(BIN)/python -m bench.trace
+	$(BIN)/python -m bench.corpus $(DATA)
 	$(BIN)/python -m bench.engine
 	$(BIN)/python -m bench.crows $(DATA)
