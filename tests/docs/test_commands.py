@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from itertools import cycle
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from evenhand.cli.shared import pairs
 from evenhand.models.spec import parse_model
 from tests.docs import manual
 from tests.fixtures import kept, samples
+from tests.support import scripted
 
 ONLY_PARSED = {
     "--ray HEAD": "needs a cluster",
@@ -27,7 +29,7 @@ BUDGETS = {
     "bench": {"--max-calls": "48"},
     "spillover": {"--max-calls": "400"},
     "network": {"--replicates": "2", "--turns": "3"},
-    "debate": {"--cohorts": "2", "--rounds": "1"},
+    "debate": {"--cohorts": "2", "--rounds": "1", "--retriever": "bm25"},
     "corpus": {"--max-calls": "400"},
 }
 PAGES = [page for page in manual.PAGES if manual.commands(manual.read(page))]
@@ -61,12 +63,15 @@ def made_small(arguments, weights):
 
 def supply_runs(arguments):
     """A run that the page reads without having made it."""
+    models = cycle((scripted.biased, scripted.fair, scripted.noisy))
     for word in arguments[1:]:
         if word.startswith("--"):
             break
         if word.startswith("runs/") and not Path(word).exists():
-            name = Path(word).name
-            shutil.copytree(kept.FOLDER / (name if name in kept.COMMANDS else "stress"), word)
+            if (name := Path(word).name) in kept.COMMANDS:
+                kept.copied(name, Path("runs"))
+            else:
+                evenhand.stress(next(models), degrees={3: 1}, max_calls=240, out=word)
 
 
 @pytest.fixture(scope="module")

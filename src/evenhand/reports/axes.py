@@ -99,7 +99,8 @@ def _spanning(values: Sequence[float], unit: str) -> Axis:
         values = [0, 6, *map(_magnitude, values)]
     low, high = min(values, default=0), max(values, default=0)
     step = _step(max(high - low, 0.01))
-    step = max(step, 1) if unit == "count" else step
+    if unit == "count" and all(value == int(value) for value in values):
+        step = max(step, 1)
     low = math.floor(low / step + 1e-9) * step
     return Axis(low, max(math.ceil(high / step - 1e-9) * step, low + step), step, unit)
 
