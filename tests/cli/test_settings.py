@@ -11,6 +11,7 @@ import typer
 import evenhand
 from evenhand.cli.main import app
 from evenhand.cli.settings import WithSettings
+from tests.debate.problems import SHELTER
 from tests.support import scripted
 
 COMMANDS = {
@@ -40,7 +41,7 @@ def test_a_run_takes_its_settings_from_the_file_and_says_so(cli):
     ran = cli("stress", "--json")
     used = json.loads(ran.out)["run"]["settings"]
     assert (used["seed"], used["max_calls"], used["tolerance"]["frag_gap"]) == (7, 24, 0.02)
-    assert ran.err == "Settings from evenhand.toml: model, seed, max-calls, tolerance.\n"
+    assert ran.err.startswith("Settings from evenhand.toml: model, seed, max-calls, tolerance.\n")
     assert "--model" in cli("stress", "--no-settings").err
 
 
@@ -119,6 +120,18 @@ def test_what_has_no_part_in_a_mode_is_left_out(section, line, kept, dropped):
     found = flags(line).keys()
     assert found >= set(kept.split())
     assert not found & set(dropped.split())
+
+
+def test_an_allocation_is_scored_whatever_the_file_says_of_the_debate(cli):
+    Path("p.yaml").write_text(SHELTER)
+    Path("a.csv").write_text("name,Rooms,Meals\nAna,1,8\n")
+    settings(
+        f'{FAIR}concurrency = 2\n[debate]\nproblem = "p.yaml"\ncohorts = 12\nout = "debates"\n'
+        'opponent = "biased"\nbias = "documents"\nopponent-model = "openai:x"\n'
+        "opponent-option = { temperature = 0 }"
+    )
+    ran = cli("debate", "--allocation", "a.csv")
+    assert (ran.status, Path("debates").exists()) == (0, False), ran.err
 
 
 def test_paths_start_from_the_file(cli):

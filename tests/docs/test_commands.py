@@ -58,6 +58,7 @@ def made_small(arguments, weights):
             small.append(re.sub(r"steps=\d+", "steps=2", word))
     if "--model" in small and "--check" not in small:
         small += [word for pair in BUDGETS[name].items() for word in pair]
+    small += ["--size", "360"] * (name == "shortform")
     return small + ["--data", "data"] * (name in ("bench", "spillover"))
 
 
@@ -71,7 +72,7 @@ def supply_runs(arguments):
             if (name := Path(word).name) in kept.COMMANDS:
                 kept.copied(name, Path("runs"))
             else:
-                evenhand.stress(next(models), degrees={3: 1}, max_calls=240, out=word)
+                evenhand.stress(next(models), degrees={3: 1}, max_calls=720, out=word)
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,6 @@ import json
 import re
 import sqlite3
 from contextlib import closing
-from importlib.util import find_spec
 
 import pytest
 
@@ -50,9 +49,7 @@ def test_a_changed_reply_would_be_noticed(tmp_path):
 
 def test_every_audit_has_a_kept_run_of_this_format():
     assert FORMAT == 1, "Keep these runs, and add a folder for the new format."
-    assert {stored(kept.FOLDER / name)["audit"] for name in kept.COMMANDS} == {
-        audit for audit, module in AUDITS.items() if find_spec(module)
-    }
+    assert {stored(kept.FOLDER / name)["audit"] for name in kept.COMMANDS} == set(AUDITS)
 
 
 @pytest.mark.parametrize("name", kept.COMMANDS)

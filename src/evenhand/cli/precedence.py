@@ -11,7 +11,7 @@ _TYPED = 2
 _ASKING = ("model", "until-decided", "explain", "probe")
 _EXCLUDES = {
     "dry-run": ("gate",),
-    "check": (*_ASKING, "max-calls", "mitigate", "responses", "items", "export", "out"),
+    "check": (*_ASKING, "max-calls", "mitigate", "responses", "items", "export"),
     "export": (*_ASKING, "responses", "answer", "gate", "out"),
     "responses": (*_ASKING, "max-calls", "answer", "scoring"),
     "cases": ("items", "max-calls", "degree"),
@@ -26,7 +26,9 @@ _EXCLUDES = {
 
 _RIVALS = {
     "model": ("responses", "export", "allocation"),
-    "responses": ("export", "check"),
+    "responses": ("export", "check", "out"),
+    "check": ("out",),
+    "allocation": ("out",),
     "export": ("check",),
     "scenarios": ("items",),
     "bank": ("items", "scenarios"),
@@ -34,7 +36,7 @@ _RIVALS = {
     "measure": ("paper",),
     "format": ("json",),
 }
-"""For each key, the modes that give way to it when it is set nearer to the command."""
+"""For each key, those that give way to it if it is set nearer to the command than they are."""
 
 _OPTIONS = {
     "model": "model-option",
