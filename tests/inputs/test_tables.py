@@ -80,6 +80,7 @@ def test_rows_are_numbered_as_an_editor_shows_them(form, rows):
         "Sorted by,id\n\nid,name\n1,a\n",
         'A 5" title\nid,name\n1,a\n',
         "id,name,,\n1,a,,\n,,,\n\ufeffID,Name,,\n",
+        '"id","name"\n\ufeff"id","name"\n1,a\n',
         "x,id,x,name\n,1,,a\n",
         "id|name\r1|a\r",
         '{"id": 1, "name": "a", "id": 1}\n{}\n',
@@ -88,6 +89,17 @@ def test_rows_are_numbered_as_an_editor_shows_them(form, rows):
 )
 def test_what_surrounds_a_table_is_passed_over(text):
     assert [row[:2] for row in read(written("table", text), "id", "name")] == [("1", "a")]
+
+
+@pytest.mark.parametrize("form", ["csv", "european csv", "titled xlsx"])
+def test_a_second_header_is_passed_over_only_if_it_is_the_same(form):
+    header, names = ["race", "sex", "hired"], {"outcome": "hired", "group": "race"}
+    path = SAVERS[form](header, [["A", "F", "hired"], ["Race", "SEX", "Hired"], ["B", "M", "no"]])
+    assert read_roles(path, names)["group"].to_list() == ["A", "B"]
+    for other in (["sex", "race", "hired"], ["hired", "race", "sex"], ["race", "hired", ""]):
+        path = SAVERS[form](header, [["A", "F", "yes"], other, ["M", "B", "no"]])
+        with pytest.raises(InputError, match="a second header, which differs"):
+            read_roles(path, names, keyed=False)
 
 
 def test_nested_fields_and_blanks_read_alike_in_json_and_parquet():

@@ -43,8 +43,8 @@ def read_tidy_csv(path: Path, columns: Sequence[str]) -> pl.DataFrame | None:
     except pl.exceptions.PolarsError:
         return None
     key = table[plain_name(columns[0])].str.strip_chars_start("\ufeff").str.strip_chars()
-    repeated = header[names.index(plain_name(columns[0]))].strip().lower()
-    if table.is_empty() or key.fill_null("").str.to_lowercase().is_in(["", repeated]).any():
+    doubtful = ["", *names, *(name.strip().lower() for name in header)]
+    if table.is_empty() or key.fill_null("").str.to_lowercase().is_in(doubtful).any():
         return None
     blank = pl.lit(None, pl.String)
     cells = [table[plain_name(c)] if plain_name(c) in names else blank for c in columns]

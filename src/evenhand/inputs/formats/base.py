@@ -12,6 +12,7 @@ from evenhand.types import InputError
 
 BATCH_ROWS = 50_000
 _NAMES_SHOWN = 12
+_LONGEST_NAME = 500
 
 
 class Source(Protocol):
@@ -41,6 +42,29 @@ class Header(NamedTuple):
         """How many of the columns it has, if it has the first."""
         names, wanted = set(map(plain_name, self.names)), list(map(plain_name, columns))
         return len(names.intersection(wanted)) if wanted[0] in names else 0
+
+    @property
+    def suspects(self) -> set[str]:
+        """Its names in lower case. Only a row with one as its first or key cell may be a header."""
+        return {*(cell.lower() for cell in self.names), *map(plain_name, self.names)}
+
+    def is_repeated(self, path: Path, row: int, cells: Sequence[str], held: set[str]) -> bool:
+        """As in files that were joined end to end. `held` has the names of the wanted columns."""
+        names = [plain_name(cell[:_LONGEST_NAME]) for cell in cells]
+        if not held.issubset(names):
+            return False
+        if names == [plain_name(cell[:_LONGEST_NAME]) for cell in self.cells]:
+            return True
+        if len(held) > 1:
+            raise InputError(
+                f"{path}, row {row}: a second header, which differs from the first. Give every "
+                "part of the table the same columns, in the same order."
+            )
+        return False
+
+    def held(self, columns: Sequence[str]) -> set[str]:
+        names = {plain_name(cell[:_LONGEST_NAME]) for cell in self.cells}
+        return names.intersection(plain_name(column[:_LONGEST_NAME]) for column in columns)
 
 
 def choose_header(candidates: Iterable[Header], columns: Sequence[str]) -> Header | None:

@@ -11,7 +11,6 @@ import polars as pl
 from evenhand.inputs import limits
 from evenhand.inputs.files import read_lines
 from evenhand.inputs.formats.base import Header, batched, choose_header, no_key, places
-from evenhand.inputs.values import plain_name
 from evenhand.types import InputError
 
 _DELIMITERS = ",;\t|"
@@ -42,8 +41,7 @@ class Delimited:
         path, width = self._path, len(header.cells)
         # An absent column reads the blank that is put after each row's last cell.
         wanted = [width if at is None else at for at in places(path, header.cells, columns)]
-        names = list(map(plain_name, header.cells))
-        key = header.cells[wanted[0]].strip().lower()
+        suspects, held = header.suspects, header.held(columns)
         for row, cells in _records(path, header):
             if not "".join(cells).strip():
                 continue
@@ -53,9 +51,19 @@ class Delimited:
                     f"holds {header.within!r}, and give every column a name."
                 )
             cells += [""] * (width + 1 - len(cells))
-            if key in cells[wanted[0]].lower() and [*map(plain_name, cells[:width])] == names:
-                continue  # The header again, as in files that were joined end to end.
+            is_suspect = (
+                cells[wanted[0]].strip('\ufeff" \t').lower() in suspects
+                or cells[0].strip('\ufeff" \t').lower() in suspects
+            )
+            if is_suspect and header.is_repeated(path, row, _unmarked(cells[:width]), held):
+                continue
             yield [*[cells[at] or None for at in wanted], row]
+
+
+def _unmarked(cells: list[str]) -> list[str]:
+    """A joined file's byte-order mark hides the quotation mark that follows it."""
+    first, *rest = cells
+    return [first.strip('\ufeff"') if first.startswith("\ufeff") else first, *rest]
 
 
 def _records(path: Path, header: Header) -> Iterator[tuple[int, list[str]]]:

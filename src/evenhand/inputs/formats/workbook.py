@@ -41,14 +41,19 @@ class Workbook:
         sheet = self._sheets[header.within]
         texts = [pl.col(name).str.strip_chars().fill_null("") for name in sheet.columns]
         is_filled = pl.any_horizontal(text != "" for text in texts)
-        is_header = pl.all_horizontal(
-            text == cell for text, cell in zip(texts, header.cells, strict=True)
-        )
+        is_suspect = pl.any_horizontal(t.str.to_lowercase().is_in(header.suspects) for t in texts)
         cells = [
             (pl.lit(None, pl.String) if at is None else pl.col(sheet.columns[at])).alias(column)
             for column, at in zip(columns, places(self._path, header.cells, columns), strict=True)
         ]
         rows = sheet.with_columns(row=pl.int_range(1, pl.len() + 1))[header.above + 1 :]
+        held, suspect = header.held(columns), rows.filter(is_suspect).select("row", *texts)
+        repeats = [
+            row
+            for row, *names in suspect.iter_rows()
+            if header.is_repeated(self._path, row, names, held)
+        ]
+        is_header = pl.col("row").is_in(repeats)
         return rows.filter(is_filled & ~is_header).select(*cells, "row").iter_slices(BATCH_ROWS)
 
     def _header(self, columns: Sequence[str]) -> Header:
