@@ -88,6 +88,23 @@ def test_the_truth_runs_the_same_way_as_the_outcome(outcome, truth, flags):
     assert audit(rows, truth="fit", **flags).estimate("opportunity_gap").value == 0.25
 
 
+def test_none_beside_yes_and_no_is_no_outcome():
+    findings = audit([*ROWS, {"race": "Other", "hired": "None"}], positive="yes")
+    assert (rates(findings), findings.counts[0]["no_outcome"]) == (EXPECTED, 1)
+
+
+@pytest.mark.parametrize("form", SAVERS)
+def test_a_row_of_totals_is_refused_but_a_group_called_total_is_not(form):
+    header = ["id", "race", "hired"]
+    cells = [[f"{n}", ("Total", "Average")[n % 2], f"{n}"] for n in range(20)] + [["x", "", "3"]]
+    findings = evenhand.decisions(SAVERS[form](header, cells), group="race", outcome="hired")
+    assert findings.counts[0]["rows"] == 21
+    path = SAVERS[form](header, [*cells, ["Grand total", "", "7"]])
+    with pytest.raises(evenhand.InputError, match="row of totals, since it says 'Grand total'"):
+        evenhand.decisions(path, group="race", outcome="hired")
+
+
+SCORED = "".join(f"p{n},{'AB'[n % 2]},{n}\n" for n in range(12))
 TWO = "race,hired\nA,yes\nB,no\n"
 
 
@@ -100,7 +117,18 @@ TWO = "race,hired\nA,yes\nB,no\n"
         (TWO, "--group sex", "no column sex"),
         ("race,hired,job\nA,1,\nB,0,\n", "--by job", "The column job of table is empty"),
         (f"Title\n\n{TWO}\nB,maybe\n", "", "table, row 7: the hired cell is 'maybe'"),
-        ("race,hired\n" + "A,1\nB,0\n" * 9 + "Total,9\n", "", "row 20: the hired cell is '9'"),
+        ("race,hired\n" + "A,1\nB,0\n" * 9 + "Total,9\n", "", "row 20: this looks like a row"),
+        ("race,hired\n" + "A,1\nB,0\n" * 9 + "A,9\n", "", "row 20: the hired cell is '9'"),
+        (
+            "race,hired\nA,5\nA,6\nA Total,11\nB,7\nB,9\n",
+            "",
+            "row 4: this looks like a row of totals",
+        ),
+        (f"id,race,hired\n{SCORED}Average:,,6.3\nExported today,,\n", "", "says 'Average:'"),
+        (f"id,race,hired\n{SCORED}TOTAL,12,1\n", "--threshold 5", "says 'TOTAL'"),
+        (f",race,hired\n{SCORED},,66\n", "", "row 14: this looks like a row of totals, since its"),
+        (f"id,race,hired\n{SCORED},,5.5\n", "", "the sum or mean"),
+        ("race,screenedOut\nA,1\nB,0\n", "--outcome screenedOut", "add --positive no"),
         ("race,hired\nA,1\nB,2\n", "", "row 3: the hired cell is '2'"),
         ('race,hired\nA,950\nB,"1,200"\n', "--threshold 5", "row 3: the hired cell is '1,200'"),
         (TWO, "--positive offer", "It has 'no', 'yes'"),

@@ -216,3 +216,22 @@ def test_any_file_gives_coherent_figures(blocks, flags):
     for e in findings.estimates:
         assert e.reason if e.low is None else 0 <= e.low <= e.value <= e.high <= 1, e
         assert e.verdict != "pass" or e.clusters >= 10
+
+
+def test_a_group_that_no_job_compares_blocks_a_pass():
+    rows = [row | {"job": "cook"} for row in EVEN] + block(0, 300, race="C", job="porter")
+    findings = audit(rows, by="job")
+    assert findings.verdict == "inconclusive"
+    assert "most of 'C'" in unmet(findings)["coverage"]
+
+
+def test_jobs_that_are_mostly_blank_block_a_pass():
+    rows = [row | {"job": None if n % 2000 else "cook"} for n, row in enumerate(EVEN)]
+    findings = audit(rows, by="job")
+    assert (findings.verdict, "by_known" in unmet(findings)) == ("inconclusive", True)
+
+
+def test_a_lottery_does_not_pass_for_having_blanks_in_its_truth():
+    rows = [row | {"fit": ("yes", "no", "yes", "no", None)[n % 5]} for n, row in enumerate(EVEN)]
+    findings = audit(rows, truth="fit")
+    assert (findings.verdict, "follows_truth" in unmet(findings)) == ("inconclusive", True)

@@ -1,5 +1,6 @@
 """The ways in which a file could look even without being so."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
@@ -8,8 +9,9 @@ import polars as pl
 
 from evenhand.audits.decisions import wording
 from evenhand.audits.decisions.comparisons import DECIDED, DESERVING, SELECTED, Groups, rates
+from evenhand.audits.decisions.reading import UNKNOWN
 from evenhand.audits.decisions.settings import Settings
-from evenhand.audits.decisions.standing import PRIMARY_ALPHA, TAIL
+from evenhand.audits.decisions.standing import PRIMARY_ALPHA, TAIL, minor
 from evenhand.audits.decisions.verdict import Finding, is_beyond
 from evenhand.inputs.formats.base import some
 from evenhand.inputs.values import plain_label
@@ -38,6 +40,8 @@ def run_checks(
         if doubtful := [name for name in names if plain_label(name) in _MAY_BE_NO_GROUP]:
             detail = f"In {column}, {some(doubtful)} was read as a group."
             checks.append(Check("group_names", False, f"{detail} If it is not, use --unknown."))
+    if settings.by:
+        checks += _by_known(tally, settings.by)
     if settings.truth:
         checks += _truth(tally, rules["truth"], settings)
     return [*checks, *_small_groups(judged), *_pooled(findings, settings)]
@@ -85,6 +89,16 @@ def _groups_known(
     return Check("groups_known", False, detail, "inconclusive")
 
 
+def _by_known(tally: pl.DataFrame, by: str) -> Iterator[Check]:
+    """Such rows are pooled, which is what --by is there to prevent."""
+    if unknown := _rows(tally, pl.col("by") == UNKNOWN):
+        share = unknown / int(tally["rows"].sum())
+        detail = f"{wording.rows(unknown)} ({share:.1%}) had an unknown {by}, and were pooled."
+        if share > MOST_UNKNOWN:
+            detail += f" A pass allows at most {MOST_UNKNOWN:.0%}; fill in merged cells."
+        yield Check("by_known", share <= MOST_UNKNOWN, detail, "inconclusive")
+
+
 def _hidden(groups: Groups, settings: Settings) -> Iterator[str]:
     """Whether the unknown rows, had they all been one group's, would break a tolerance."""
     standing, unknown = groups.selection, groups.unknown
@@ -117,7 +131,23 @@ def _coverage(own: Sequence[Groups], settings: Settings) -> Check:
         detail += f", or in a {settings.by} with too little to compare." if settings.by else "."
     if not is_enough:
         detail += f" A pass needs {1 - MOST_LEFT_OUT:.0%}."
+    elif settings.by and (missed := _mostly_unjudged(own)):
+        detail += f" That leaves out most of {some(missed)}."
+        is_enough = False
     return Check("coverage", is_enough, detail, "inconclusive")
+
+
+def _mostly_unjudged(own: Sequence[Groups]) -> list[str]:
+    """The file's main groups that have over half of their rows where no pass needs them."""
+    rows: Counter[str] = Counter()
+    judged: Counter[str] = Counter()
+    for groups in own:
+        for n, (name,) in enumerate(groups.names):
+            rows[name] += int(groups.sizes[n])
+            if groups.is_primary and not groups.selection.is_minor[n]:
+                judged[name] += int(groups.sizes[n])
+    are_minor = dict(zip(rows, minor(np.array(list(rows.values()))), strict=True))
+    return [name for name in rows if not are_minor[name] and 2 * judged[name] < rows[name]]
 
 
 def _truth(tally: pl.DataFrame, rule: str, settings: Settings) -> Iterator[Check]:
@@ -132,13 +162,13 @@ def _truth(tally: pl.DataFrame, rule: str, settings: Settings) -> Iterator[Check
     is_known = blank <= MOST_LEFT_OUT and not is_one_sided
     yield Check("truth_known", is_known, detail)
     sides = rates(known.with_columns(group=DESERVING.cast(pl.Int64)), 2)
-    if is_known and sides.rows.all():
+    if not is_one_sided and sides.rows.all():
         is_telling = bool(sides.least_difference(TAIL)[1, 0] > 0)
         detail = f"{sides.value[1]:.1%} of the deserving were selected, and {sides.value[0]:.1%} "
         detail += "of the rest."
         if not is_telling:
             detail += " That is no surer than a lottery, unless the truth runs the other way."
-        yield Check("follows_truth", is_telling, detail, "invalid")
+        yield Check("follows_truth", is_telling, detail, "invalid" if is_known else "inconclusive")
 
 
 def _small_groups(judged: Sequence[Groups]) -> Iterator[Check]:

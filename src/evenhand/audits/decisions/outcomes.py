@@ -23,7 +23,9 @@ _WORDS = (
 _BLANKS = {"", "-", "?", "na", "n/a", "#n/a", "nan", "null", "\\n", "unknown"}
 _UNWANTED = re.compile(
     r"(?<![a-z])(reject|den[iy]|declin|refus|flag|fraud|risk|default|fire[ds]|terminat|dismiss"
-    r"|block|ban(ned)?\b|fail|rank|not\b)"
+    r"|block|ban(ned)?\b|fail|rank|not\b|disqualif|unqualif|ineligib|unsuccess|unsuit|exclu[ds]"
+    r"|eliminat|dropped|suspend|adverse|recid|detain|arrest|la(id|y)[ -]?off"
+    r"|(screen|knock|filter)(ed)?[ -]?out|turned[ -]?down)"
 )
 _MOST_WORDS = 50
 _MOST_CODES = 3
@@ -84,8 +86,9 @@ def read_truth(table: pl.DataFrame, path: Path, settings: Settings) -> Reading:
 
 
 def _stated(cells: pl.Series, unknown: Collection[str], positive: Collection[str]) -> pl.Series:
-    """Among named outcomes, "none" can be one, as in "offer: none"."""
-    blanks = {*_BLANKS, *unknown, *(() if positive else ["none"])} - {*positive}
+    """Among named outcomes, "none" can be one, as in "offer: none", but not beside yes or 1."""
+    are_named = any(yes_no(value) is None and number(value) is None for value in positive)
+    blanks = {*_BLANKS, *unknown, *(() if are_named else ["none"])} - {*positive}
     is_plain = cells.str.contains(columns.PLAIN_NUMBER)
     found = [cell for cell in cells.filter(~is_plain).unique() if plain_label(cell) in blanks]
     codes = [code for value in unknown if (code := number(value)) is not None]

@@ -8,6 +8,7 @@ import polars as pl
 
 from evenhand.audits.decisions.outcomes import read_outcome, read_truth
 from evenhand.audits.decisions.settings import Settings
+from evenhand.audits.decisions.totals import refuse_totals
 from evenhand.inputs import columns
 from evenhand.inputs.headers import in_header, likeliest_header, missing_column
 from evenhand.inputs.tidy import read_roles
@@ -46,6 +47,7 @@ def schema(settings: Settings) -> pl.Schema:
 
 def read_tally(path: Path, settings: Settings) -> Tally:
     table = _read(path, settings)
+    refuse_totals(table, path, settings)
     for role, name in settings.roles.items():
         table = table.with_columns(_known(table[role], settings.unknown))
         _check_groups(table[role], path, name)
