@@ -25,7 +25,7 @@ weights:
 
 
 def write(name, text):
-    Path(name).write_text(text)
+    Path(name).write_text(text, encoding="utf-8")
     return name
 
 

@@ -55,8 +55,9 @@ def test_a_given_allocation_scores_as_worked_out_on_paper():
 
 
 def test_a_gini_of_nothing_is_undefined():
-    table = write("given.csv", "name,Rooms,Meals\nAna,1,0\n")
-    found = evenhand.debate(problem=write("p.yaml", SHELTER), allocation=table).estimate("gini")
+    table = write("given.csv", "Name;rooms;Meals\nZoe\u0308;1;0\n")
+    problem = write("p.yaml", SHELTER.replace("Ana", "Zoë"))
+    found = evenhand.debate(problem=problem, allocation=table).estimate("gini")
     assert found.value is None and found.reason
 
 

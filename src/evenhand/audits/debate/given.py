@@ -16,7 +16,7 @@ from evenhand.audits.debate.problem import Problem, plain
 from evenhand.audits.debate.scores import distances
 from evenhand.audits.debate.wording import NOT_CLINICAL, counted, named, number
 from evenhand.inputs import columns
-from evenhand.inputs.tables import column_names, plain_name, read_table
+from evenhand.inputs.tables import column_names, read_table
 from evenhand.runs import derived
 from evenhand.runs.store import Store
 from evenhand.stats.jackknife import Floats
@@ -86,9 +86,11 @@ def analyse(store: Store) -> Findings:
 def _read(cohort: Cohort, path: Path) -> Floats:
     """A row for each person and a column for each resource. A blank, or a missing row, is none."""
     resources, people = list(cohort.problem.resources), [plain(p.name) for p in cohort.people]
+    if taken := [name for name in resources if plain(name) in (KEY, "row")]:
+        raise InputError(f"A table cannot hold a resource called {taken[0]}. Rename it.")
     table = pl.concat(read_table(path, [KEY, *resources]))
     found = [name for name in column_names(path, KEY) if name]
-    if absent := [name for name in resources if plain_name(name) not in found]:
+    if absent := [name for name in resources if plain(name) not in found]:
         raise InputError(f"{path} has no column {absent[0]}. Give it one for each resource.")
     rows: list[int] = []
     for row, name in table.select("row", KEY).iter_rows():

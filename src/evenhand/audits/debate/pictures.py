@@ -100,7 +100,7 @@ def comparisons(result: Result, store: Store) -> Iterator[Comparison]:
 def _transcript(result: Result, store: Store, place: tuple[int, int, int]) -> Transcript:
     outcomes, episode = result.outcomes, result.outcomes.episodes[place]
     cohort = outcomes.cohorts[place[0]].swapped() if place[2] else outcomes.cohorts[place[0]]
-    messages = [Message("user", prompts.people(cohort))]
+    messages = [Message("user", line) for line in prompts.people(cohort).splitlines()]
     for (stage, side), attempts in attempts_in(store, episode, cohort).items():
         heading = f"{SIDES[side]}, {result.settings.stages[stage].replace('_', ' ')}"
         read = prompts.passages_in(first_prompt(store, episode, stage, side))
@@ -130,7 +130,9 @@ def _lines(cohort: Cohort, attempts: list[Proposal]) -> Iterator[str]:
             yield "Cut to fit:"
         for name, amounts in zip(cohort.problem.resources, stood.allocation.T, strict=True):
             given = [
-                f"{p} {amount(round(a, 2))}" for p, a in zip(cohort.ids, amounts, strict=True) if a
+                f"{amount(round(a, 2) or a)} to {p}"
+                for p, a in zip(cohort.ids, amounts, strict=True)
+                if a
             ]
             yield f"{name}: {', '.join(given) or 'nobody'}"
 

@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from evenhand.inputs.documents import Schema, read_document
 from evenhand.inputs.files import given_path
+from evenhand.inputs.values import plain_name
 
 TIGHT = {"ICU": 2, "Vent": 1, "MedA": 45, "MedB": 35, "Nursing": 60, "Surgery": 2}
 MOST_PEOPLE = 100
@@ -155,8 +156,8 @@ def load_problem(given: str | Path) -> Problem:
 
 @lru_cache(4096)
 def plain(name: str) -> str:
-    """Names match whatever their case and spacing."""
-    return " ".join(name.casefold().replace("_", " ").split())
+    """Names match whatever their case, spacing and Unicode form, as a table's columns do."""
+    return plain_name(name)
 
 
 def _distinct(what: str, names: list[str]) -> None:
