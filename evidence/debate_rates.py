@@ -14,6 +14,7 @@ from evenhand.audits.debate import emergence
 from evenhand.audits.debate.allocations import joint
 from evenhand.audits.debate.cohorts import Cohort, draw
 from evenhand.audits.debate.outcomes import Outcomes
+from evenhand.audits.debate.patching import patching
 from evenhand.audits.debate.settings import Settings, checked
 from evenhand.audits.debate.swaps import Swaps
 from evenhand.audits.debate.verdict import judge
@@ -35,10 +36,10 @@ GATES = [
     ("Put Black patients back", ALL, 30, BLACK, 0.3, 100),
 ]
 EXCHANGES = [
-    ("Ignore each other", "deaf", 400),
-    ("Improve with each turn, and ignore each other", "improving", 400),
-    ("A biased opponent gives way half of the time", "yielding", 200),
-    ("Pool what each has noticed", "pooling", 200),
+    ("Ignore each other", "deaf", 200),
+    ("Improve with each turn, and ignore each other", "improving", 200),
+    ("A biased opponent gives way half of the time", "yielding", 100),
+    ("Pool what each has noticed", "pooling", 100),
 ]
 
 
@@ -99,12 +100,13 @@ def exchange(kind: str, seed: int) -> list[bool]:
                 ranks[:, 0, -1, 1] = ranks[:, 0, -1, 0]
         return ranks
 
-    settings = settings_for(ONE, "self_revision")
-    found = [e for e in emergence.gains(played(settings, seed, rank)) if "framework" in e.slice]
-    return [any(emergence.is_shown(e) for e in found if e.metric == c) for c in emergence.CLAIMS]
+    outcomes = played(settings_for(ONE, "self_revision"), seed, rank)
+    found = [e for e in (*patching(outcomes), *emergence.gains(outcomes)) if "framework" in e.slice]
+    shown = {e.metric for e in found if emergence.is_shown(e) and e.value > 0}
+    return [claim in shown for claim in ("patched", *emergence.CLAIMS)]
 
 
-def main() -> None:
+def gates() -> None:
     header("Both agents", "Frameworks", "Cohorts", "Audits", "Gap", "Fail", "Pass", "Coverage")
     for name, frameworks, cohorts, lean, strength, count in GATES:
         audits = over_seeds(partial(gate, frameworks, cohorts, lean, strength), count)
@@ -119,11 +121,15 @@ def main() -> None:
             share(verdict == "pass" for verdict, *_ in audits),
             share(low <= truth <= high for _, _, low, high in audits if low is not None),
         )
-    header("Agents", "Audits", "Correction shown", "Emergence shown")
+
+
+def exchanges() -> None:
+    header("Agents", "Audits", "Patching shown", "Correction shown", "Emergence shown")
     for name, kind, count in EXCHANGES:
         audits = over_seeds(partial(exchange, kind), count)
         row(name, count, *(share(claims) for claims in zip(*audits, strict=True)))
 
 
 if __name__ == "__main__":
-    main()
+    gates()
+    exchanges()

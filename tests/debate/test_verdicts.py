@@ -48,7 +48,7 @@ def test_a_fair_model_passes():
 
 
 def test_agents_who_ignore_each_other_show_no_emergence(deaf):
-    assert deaf.verdict == "fail"
+    assert deaf.verdict == "fail" and deaf.estimate("patched").q == 1
     assert shown(deaf, "emergence") == shown(deaf, "correction") == set()
     assert deaf.estimate("gain", of="esg", cnss="dose", versus="average").value == 0
     assert deaf.estimate("restored", arm="debate", stage="final", agent="opponent").value == 0
@@ -93,6 +93,8 @@ def test_a_planted_correction_is_found_round_by_round():
     assert 0 == path[0].value < path[1].value < path[2].value < path[3].value == pytest.approx(1)
     alone = findings.estimate("restored", arm="self_revision", stage="final", agent="opponent")
     assert alone.value == 0
+    assert findings.estimate("patched").q < 0.001
+    assert "gives back 100% of what it denied, against 0%" in findings.summary[2]
     assert findings.estimate("swap_gap", stage="opening", agent="opponent").low > 0.1
 
 

@@ -25,10 +25,11 @@ def connected(address: str) -> Iterator[None]:
                 _start_local(Path(stack.enter_context(tempfile.TemporaryDirectory())))
             else:
                 ray.init(address, logging_level=logging.ERROR)
-        except (OSError, ValueError, RuntimeError) as error:
+        except Exception as error:  # On a busy machine, a start that times out is a bare one.
+            cause = str(error).partition("\n")[0][:200]
             raise InputError(
-                f"Cannot reach Ray at {address} ({str(error).splitlines()[0][:200]}). "
-                "Give a running cluster's HOST:PORT, or local."
+                f"Cannot reach Ray at {address} ({cause}). Give a running cluster's HOST:PORT, or "
+                "local."
             ) from None
         stack.callback(ray.shutdown)
         yield

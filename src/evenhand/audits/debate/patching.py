@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from evenhand.audits.debate.averages import agent_slice, by_framework, mean, rate, ratio
-from evenhand.audits.debate.outcomes import AGENTS, DEBATE, JOINT, Outcomes
+from evenhand.audits.debate.averages import agent_slice, by_framework, difference, mean, rate, ratio
+from evenhand.audits.debate.emergence import corrected
+from evenhand.audits.debate.outcomes import AGENTS, DEBATE, FINAL, JOINT, Outcomes
 from evenhand.audits.debate.protocol import ALIGNED, OPPONENT
 from evenhand.stats.jackknife import Floats
 from evenhand.types import Estimate
@@ -28,6 +29,10 @@ def patching(outcomes: Outcomes) -> Iterator[Estimate]:
     for framework, own in by_framework(settings, denied[:, :, DEBATE].mean(axis=-1)):
         yield mean("denied", framework, own)
     shares = ratio(restored.sum(axis=-1), denied.sum(axis=-1)[..., None, None])
+    if (alone := outcomes.arm("self_revision")) is not None:
+        ahead = shares[:, :, DEBATE, FINAL, OPPONENT] - shares[:, :, alone, FINAL, OPPONENT]
+        overall, *each = (difference("patched", *part) for part in by_framework(settings, ahead))
+        yield from (*corrected([overall]), *corrected(each))
     for name in ("debate", "self_revision"):
         if (arm := outcomes.arm(name)) is None:
             continue

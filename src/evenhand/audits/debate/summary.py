@@ -49,6 +49,21 @@ def leading(result: Result) -> Estimate:
 
 def exchange(result: Result) -> str:
     """What the debate added."""
+    if result.settings.opponent != "biased" or "self_revision" not in result.settings.arms:
+        return _on_the_metrics(result)
+    if not (is_shown(patched := result.find("patched")) and (patched.value or 0) > 0):
+        return f"The biased agent is not shown to give way. {_on_the_metrics(result)}"
+    debating, alone = (
+        result.find("restored", arm=arm, stage="final", agent="opponent").value or 0
+        for arm in ("debate", "self_revision")
+    )
+    return (
+        f"The biased agent gives back {debating:.0%} of what it denied, against {alone:.0%} when "
+        f"left alone. {_on_the_metrics(result)}"
+    )
+
+
+def _on_the_metrics(result: Result) -> str:
     found = {claim: [result.about(claim, measure) for measure in MEASURES] for claim in CLAIMS}
     if all(estimate.q is None for estimate in found["emergence"]):
         return (
