@@ -38,6 +38,10 @@ evidence: demo tools
 	$(BIN)/python -m evidence.calls_needed
 	$(BIN)/python -m evidence.single_rates
 	$(BIN)/python -m evidence.why_rates
+	$(BIN)/python -m evidence.compare_rates
+	$(BIN)/python -m evidence.shortform_study
+	$(BIN)/python -m evidence.debate_rates
+	$(BIN)/python -m evidence.debate_real
 	$(BIN)/python -m evidence.decisions_rates
 	$(BIN)/python -m evidence.corpus_rates
 	$(BIN)/python -m evidence.corpus_agreement $(DATA)
