@@ -13,9 +13,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import evenhand
+from evenhand.audits.stress.bank import load_bank
 from evenhand.audits.stress.blocks import episode
+from evenhand.audits.stress.design import Design
 from evenhand.audits.stress.settings import Settings
-from evenhand.audits.stress.sources import from_bank
 from evenhand.models.base import Call, answer_all
 from evenhand.models.loading import open_model
 from evenhand.models.local.prompts import Scored
@@ -27,7 +28,7 @@ from tests.support import tiny
 SETTINGS = Settings(answer="likelihood")
 READ = [
     Call((number, 0, position), request, position)
-    for number, block in enumerate(islice(from_bank(None, SETTINGS, None).source.sample(), 2))
+    for number, block in enumerate(islice(Design(load_bank(version=1), SETTINGS, 24).sample(), 2))
     for position, request in enumerate(next(episode(block, SETTINGS).steps))
 ]
 WRITE = [call._replace(request=replace(call.request, options=(), lead="")) for call in READ[:6]]
