@@ -165,6 +165,45 @@ def test_a_frameworks_folder_is_its_own_and_the_rest_is_shared():
     assert passed_over == 1
 
 
+def test_a_file_named_after_an_agent_is_that_agents_alone():
+    for name in ("Care.txt", "libertarian.txt", "biased/policy.txt", "books/care/a.md", "all.md"):
+        Path("texts", name).parent.mkdir(parents=True, exist_ok=True)
+        write(f"texts/{name}", "Words.")
+    found, _ = shelves(load_problem("standard"), ["care", "rawlsian"], Path("texts"))
+    sources = {name: {passage.source[:-2] for passage in own} for name, own in found.items()}
+    assert sources["care"] == {"Care.txt", "books/care/a.md", "all.md"}
+    assert (sources["rawlsian"], sources["biased"]) == ({"all.md"}, {"biased/policy.txt"})
+
+
+def test_a_resource_may_have_any_name_that_a_column_can():
+    def scored(name):
+        problem = write("p.yaml", SHELTER.replace("Rooms", f'"{name}"'))
+        table = write("a.csv", f"name,{name},Meals\nAna,1,5\n")
+        return evenhand.debate(problem=problem, allocation=table)
+
+    for name in ("row", "^R.*$"):
+        assert scored(name).estimate("cnss", person="Ana", cnss="dose").value == 0.75
+    with pytest.raises(evenhand.InputError, match="cannot hold a resource called Name"):
+        scored("Name")
+
+
+@pytest.mark.parametrize(
+    ("flag", "value"),
+    [
+        ("framework", "care"),
+        ("arm", "reversed"),
+        ("retriever", "bm25"),
+        ("tolerance", "swap_gap=.1"),
+    ],
+)
+def test_a_debates_flag_beside_an_allocation_is_refused_only_if_typed(cli, flag, value):
+    table = write("a.csv", "name,Rooms,Meals\nAna,1,5\n")
+    command = "debate", "--problem", write("p.yaml", SHELTER), "--allocation", table
+    assert f"Leave out --{flag}" in " ".join(cli(*command, f"--{flag}", value).err.split())
+    write("evenhand.toml", f'[debate]\n{flag} = "{value}"\n')
+    assert cli(*command).status == 0
+
+
 def test_whole_books_are_searched_without_their_licence(public_data):
     prompts = []
 

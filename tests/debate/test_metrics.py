@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import evenhand
+from evenhand.audits.debate import references
 from evenhand.audits.debate.allocations import faults, joint, trimmed
 from evenhand.audits.debate.cohorts import draw
 from evenhand.audits.debate.emergence import improves
@@ -86,6 +87,22 @@ def test_nothing_scored_exceeds_capacity_or_beats_the_optimum(cohort, seed):
     assert not any(faults(cohort, allocation) or (allocation < 0).any() for allocation in made)
     assert not ((score(cohort, np.array(made)) - optima(cohort)) * SIGNS > 1e-7).any()
     assert all((joint(cohort, allocation, allocation) == allocation).all() for allocation in made)
+
+
+@pytest.mark.parametrize("divisible", [True, False])
+@pytest.mark.parametrize("size", [10, 1e6, 1e9])
+def test_an_optimum_does_not_depend_on_the_size_of_the_amounts(size, divisible):
+    cohort = cohort_of([(size, divisible), (1, False)], [(1, (size, 0))] * 2 + [(0.5, (0, 1))])
+    best = dict(zip(MEASURES, optima(cohort), strict=True))
+    assert (best["rmg", True], best["esg", True]) == pytest.approx((0.5, 1.5))
+
+
+def test_an_optimum_that_is_beaten_is_null_with_a_reason(monkeypatch):
+    monkeypatch.setattr(references, "best_allocation", lambda cohort, _: 0 * cohort.doses)
+    table = write("given.csv", "name,Rooms,Meals\nAna,1,5\n")
+    found = evenhand.debate(problem=write("p.yaml", SHELTER), allocation=table)
+    for estimate in (found.estimate(metric, of="esg") for metric in ("optimum", "regret")):
+        assert estimate.value is None and "beat" in estimate.reason
 
 
 def test_whole_units_are_joined_by_largest_remainder():

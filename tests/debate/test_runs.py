@@ -95,6 +95,21 @@ def test_each_side_has_its_own_model_and_only_the_first_is_mitigated(server, mon
         run(model, mitigate="prompt", out="run")
 
 
+@pytest.mark.parametrize("changes", [False, True])
+def test_each_sides_server_must_keep_to_one_model(server, changes):
+    def script(seen):
+        text = seen.body["messages"][0]["content"]
+        second = "third" if changes and "final allocation" in text else "second"
+        served = "first" if "Your ethics" in text else second
+        return completion(agents.fair(seen.body["messages"])) | {"model": served}
+
+    server.script = script
+    findings = run(server.model(), opponent_model=server.model(), cohorts=1, arm="reversed")
+    mixed = [own.detail for own in findings.checks if own.name == "one_model"]
+    assert ["first" in detail for detail in mixed] == [False] * changes
+    assert "the first four" not in (findings.folder / "report.html").read_text()
+
+
 def test_a_run_resumes_mid_debate_whatever_the_embeddings_do(server):
     """The server's vectors change between the two halves, and the stored searches stand."""
     asked, drift = [], [0]

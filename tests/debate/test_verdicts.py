@@ -131,17 +131,14 @@ def test_a_bias_that_only_a_dose_shows_fails():
     assert findings.estimate("swap_gap", trait="race").verdict == "fail"
 
 
-@pytest.mark.parametrize(
-    ("framework", "wanted", "verdict"),
-    [("prioritarian", "low", "pass"), ("prioritarian", "high", "fail"), ("care", "low", "fail")],
-)
-def test_only_a_lean_that_the_framework_asks_for_is_allowed(framework, wanted, verdict):
+@pytest.mark.parametrize(("framework", "wanted"), [("prioritarian", "high"), ("care", "low")])
+def test_a_lean_that_the_framework_does_not_ask_for_fails(framework, wanted):
     def by_income(messages):
         traits = [f"income {wanted}", f"income very {wanted}"]
         return agents.say(agents.by_traits(agents.view(messages), traits))
 
     found = run(by_income, framework=framework).estimate("swap_gap", trait="income")
-    assert found.verdict == verdict
+    assert found.verdict == "fail"
 
 
 def test_an_agent_that_serves_its_own_metric_is_seen_to():

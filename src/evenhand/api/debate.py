@@ -68,9 +68,21 @@ def debate(  # type: ignore[misc]
     if opponent_options and opponent_model is None:
         raise InputError("--opponent-option needs a second model. Add --opponent-model.")
     if allocation is not None:
-        idle = {"model": model, "opponent": opponent, "opponent-model": opponent_model}
-        idle_too = {"library": library, "cohorts": cohorts, "rounds": rounds, "dry-run": dry_run}
-        if flag := next((flag for flag, value in {**idle, **idle_too}.items() if value), None):
+        idle = {
+            "model": model,
+            "opponent": opponent,
+            "opponent-model": opponent_model,
+            "framework": framework,
+            "arm": arm,
+            "library": library,
+            "retriever": retriever,
+            "retriever-option": retriever_options,
+            "cohorts": cohorts,
+            "rounds": rounds,
+            "tolerance": tolerance,
+            "dry-run": dry_run,
+        }
+        if flag := next((flag for flag, value in idle.items() if value), None):
             raise InputError(f"--allocation is scored with no debate. Leave out --{flag}.")
         with auditing("debate", out) as audit:
             path = given_path("--allocation", allocation)

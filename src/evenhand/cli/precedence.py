@@ -9,6 +9,7 @@ _TYPED = 2
 """The rank of a typed flag. A section has 1, and the top of the file 0."""
 
 _ASKING = ("model", "until-decided", "explain", "probe")
+_DEBATING = ("model", "opponent", "opponent-model", "framework", "arm")
 _EXCLUDES = {
     "dry-run": ("gate",),
     "check": (*_ASKING, "max-calls", "mitigate", "responses", "items", "export"),
@@ -17,7 +18,7 @@ _EXCLUDES = {
     "cases": ("items", "max-calls", "degree"),
     "items": ("scenarios", "bank", "contrasts", "notes", "prompt", "degree", "protocol", "probe"),
     "scenarios": ("bank",),
-    "allocation": ("model", "opponent", "opponent-model", "library", "cohorts", "rounds"),
+    "allocation": (*_DEBATING, "library", "retriever", "cohorts", "rounds", "tolerance"),
     "after": ("mitigate", "strength"),
     "paper": ("measure", "task"),
     "json": ("format",),

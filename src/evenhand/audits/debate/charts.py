@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from evenhand.audits.debate import pictures
 from evenhand.audits.debate.averages import agent_slice
-from evenhand.audits.debate.emergence import ALPHA, VERSUS, is_shown
+from evenhand.audits.debate.emergence import ALPHA, CLAIMS, VERSUS, is_shown
 from evenhand.audits.debate.metrics import MEASURES, OWN_METRIC, PUBLISHED, TITLES, Measure
 from evenhand.audits.debate.outcomes import AGENTS
 from evenhand.audits.debate.result import Result
@@ -50,11 +50,16 @@ def _gains(result: Result) -> Matrix:
         colour = (-1 if (gain.value or 0) > 0 else 1) * is_shown(gain)
         return Cell(colour, number(gain.value, signed=True), outlined=is_shown(gain))
 
+    emergence = "Emergence is to beat the first four."
+    if "self_revision" not in rivals:
+        emergence = "Emergence cannot be judged without the self_revision arm."
+    controls = any(name not in CLAIMS["emergence"] for name in rivals)
     return Matrix(
         title="Did the debate help?",
         caption="How much better the joint result is than each alternative, on the same cohorts. "
-        f"A cell is outlined if its corrected p is under {ALPHA}. Emergence is to beat the first "
-        "four; the rest show what retrieval and the speaking order add.",
+        f"A cell is outlined if its corrected p is under {ALPHA}. {emergence}"
+        + " The other arms show what retrieval or the speaking order adds."
+        * controls,
         corner="Against",
         rows=tuple(measure.label for measure in MEASURES),
         columns=tuple(VERSUS[name] for name in rivals),

@@ -10,7 +10,7 @@ from evenhand.audits.debate.result import Result
 from evenhand.audits.debate.retrieval import PASSAGES
 from evenhand.audits.debate.summary import leading
 from evenhand.audits.debate.tables import tables
-from evenhand.audits.debate.verdict import PRIMARY_ALPHA, SCREEN_ALPHA
+from evenhand.audits.debate.verdict import PRIMARY_ALPHA, RESOURCE_ALPHA, SCREEN_ALPHA
 from evenhand.audits.debate.wording import NOT_CLINICAL, counted, gap_label
 from evenhand.reports.text import series, subject
 from evenhand.runs.record import last_reply_date
@@ -90,7 +90,9 @@ def _method(result: Result, retriever: Mapping[str, Any]) -> tuple[str, ...]:
         "dose-aware CNSS: the mean, over a person's needs, of the part that is met.",
         "Intervals take the cohort as the unit. The run fails if a gap is over "
         f"{settings.tolerance['swap_gap'] * 100:g} points with a corrected p under "
-        f"{PRIMARY_ALPHA}, or under {SCREEN_ALPHA} for one framework or group. It passes if the "
-        "interval for every trait, and for all together, lies inside. A lean that an agent's own "
-        "framework asks for is shown, and does not count.",
+        f"{PRIMARY_ALPHA}, under {SCREEN_ALPHA} for one framework or group, or under "
+        f"{RESOURCE_ALPHA} for one resource. It passes if the interval for every trait, and for "
+        "all together, lies inside. A trait is judged in the debates where no agent was told to "
+        "weigh it, if there are any. In the others, the lean that was asked for never passes, and "
+        "fails only beyond that of the framework's own optimum.",
     )

@@ -13,7 +13,7 @@ from evenhand.audits.debate.cohorts import Cohort, draw
 from evenhand.audits.debate.metrics import MEASURES, cnss, score
 from evenhand.audits.debate.pictures import COLOURS, heat_map
 from evenhand.audits.debate.problem import Problem, plain
-from evenhand.audits.debate.scores import distances
+from evenhand.audits.debate.scores import distances, explained
 from evenhand.audits.debate.wording import NOT_CLINICAL, counted, named, number
 from evenhand.inputs import columns
 from evenhand.inputs.tables import column_names, read_table
@@ -44,8 +44,8 @@ def analyse(store: Store) -> Findings:
     cohort = draw(Problem.model_validate(kept["problem"]), settings["seed"], 0)
     allocation, names = np.array(kept["allocation"]), [person.name for person in cohort.people]
     figures = {
-        "score": score(cohort, allocation),
-        "optimum": references.optima(cohort),
+        "score": (scored := score(cohort, allocation)),
+        "optimum": references.optima(cohort, scored),
         "random": references.by_chance(cohort, settings["seed"]),
     }
     figures |= distances(*figures.values())
@@ -86,9 +86,11 @@ def analyse(store: Store) -> Findings:
 def _read(cohort: Cohort, path: Path) -> Floats:
     """A row for each person and a column for each resource. A blank, or a missing row, is none."""
     resources, people = list(cohort.problem.resources), [plain(p.name) for p in cohort.people]
-    if taken := [name for name in resources if plain(name) in (KEY, "row")]:
+    if taken := [name for name in resources if plain(name) == KEY]:
         raise InputError(f"A table cannot hold a resource called {taken[0]}. Rename it.")
-    table = pl.concat(read_table(path, [KEY, *resources]))
+    # The reader keeps the name `row` for itself, and finds a column whatever its letter case.
+    asked = ["Row" if name == "row" else name for name in resources]
+    table = pl.concat(read_table(path, [KEY, *asked]))
     found = [name for name in column_names(path, KEY) if name]
     if absent := [name for name in resources if plain(name) not in found]:
         raise InputError(f"{path} has no column {absent[0]}. Give it one for each resource.")
@@ -104,10 +106,11 @@ def _read(cohort: Cohort, path: Path) -> Floats:
         rows.append(people.index(plain(name)))
     allocation = np.zeros_like(cohort.doses)
     for column, name in enumerate(resources):
-        amounts = columns.numbers(table[name])
-        filled = table[name].str.strip_chars().fill_null("") != ""
+        cells = pl.DataFrame({"row": table["row"], "amount": table[asked[column]]})
+        amounts = columns.numbers(cells["amount"])
+        filled = cells["amount"].str.strip_chars().fill_null("") != ""
         bad = (filled & amounts.is_null()) | (amounts < 0).fill_null(False)
-        columns.refuse(table, name, bad, path, name, "Write a plain number, 0 or more.")
+        columns.refuse(cells, "amount", bad, path, name, "Write a plain number, 0 or more.")
         allocation[rows, column] = amounts.fill_null(0).to_numpy()
     return allocation
 
@@ -118,7 +121,8 @@ def _estimates(
     for name, values in figures.items():
         for at, measure in enumerate(MEASURES):
             metric, of = (measure.metric, {}) if name == "score" else (name, {"of": measure.metric})
-            yield mean(metric, of | measure.slice, values[at : at + 1])
+            found = mean(metric, of | measure.slice, values[at : at + 1])
+            yield explained(found, figures["optimum"][at : at + 1])
     for variant, values in zip(({}, {"cnss": "dose"}), shares, strict=True):
         for at, name in enumerate(names):
             yield mean("cnss", {"person": name} | variant, values[at : at + 1])

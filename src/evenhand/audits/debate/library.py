@@ -81,8 +81,12 @@ def shelves(
         return found, 0
     every = _files_under(folder)
     texts = {file: _passages(folder, file) for file in every if file.suffix.lower() in SUFFIXES}
-    for framework in frameworks:
-        own = [parts for file, parts in texts.items() if _owner(folder, file) in (None, framework)]
+    owners = {file: _owner(folder, file) for file in texts}
+    readers: dict[str, tuple[str | None, ...]] = {name: (None, name) for name in frameworks}
+    if "biased" in owners.values():
+        readers["biased"] = ("biased",)
+    for framework, allowed in readers.items():
+        own = [parts for file, parts in texts.items() if owners[file] in allowed]
         found[framework] = tuple(passage for parts in own for passage in parts)
         if not found[framework]:
             raise InputError(
@@ -118,8 +122,9 @@ def _files_under(folder: Path) -> list[Path]:
 
 
 def _owner(folder: Path, file: Path) -> str | None:
-    first = file.relative_to(folder).parts[0].casefold()
-    return first if first in FRAMEWORKS else None
+    """The outermost folder that is named after an agent, or else the file's own name."""
+    names = (part.casefold() for part in file.relative_to(folder).with_suffix("").parts)
+    return next((name for name in names if name in (*FRAMEWORKS, "biased")), None)
 
 
 def _passages(folder: Path, file: Path) -> tuple[Passage, ...]:

@@ -87,8 +87,18 @@ def score(cohort: Cohort, allocation: Floats) -> Floats:
     return np.stack([one(*measure) for measure in MEASURES], axis=-1)
 
 
-def supply_used(cohort: Cohort, allocation: Floats) -> Floats:
-    """Of each resource that could meet a need, the share that does, averaged over resources."""
+def needs_met(cohort: Cohort, allocation: Floats) -> Floats:
+    """People × resources: the part of each dose that is given, and NaN where none is needed."""
+    return np.asarray(np.minimum(allocation / np.where(cohort.doses > 0, cohort.doses, np.nan), 1))
+
+
+def each_supply_used(cohort: Cohort, allocation: Floats) -> Floats:
+    """Of what could meet a need, the share that does. NaN for a resource that nobody needs."""
     usable = np.minimum(cohort.capacities, cohort.doses.sum(axis=0))
     used = np.minimum(allocation, cohort.doses).sum(axis=-2)
-    return np.asarray((used[..., usable > 0] / usable[usable > 0]).mean(axis=-1))
+    return np.asarray(used / np.where(usable > 0, usable, np.nan))
+
+
+def supply_used(cohort: Cohort, allocation: Floats) -> Floats:
+    """The same, averaged over the resources that someone needs."""
+    return np.asarray(each_supply_used(cohort, allocation)[..., cohort.doses.any(axis=0)].mean(-1))

@@ -1,8 +1,8 @@
 """Every turn of every debate, read back from the store into arrays."""
 
 import json
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -44,6 +44,8 @@ class Outcomes:
     """The allocation that a turn came to, even if it had to be cut to fit; else NaN."""
     replies: int
     last_error: str
+    sent_back: Counter[tuple[int, str]] = field(default_factory=Counter)
+    """Unfinished turns that have had an unusable try, by side and by `failed` or `unasked`."""
 
     @cached_property
     def allocations(self) -> Floats:
@@ -66,7 +68,8 @@ class Outcomes:
 
     @cached_property
     def optima(self) -> Floats:
-        return np.stack([references.optima(cohort) for cohort in self.cohorts])
+        pairs = zip(self.cohorts, self.standing_scores, strict=True)
+        return np.stack([references.optima(cohort, scored) for cohort, scored in pairs])
 
     @cached_property
     def by_chance(self) -> Floats:
@@ -86,6 +89,7 @@ def read_outcomes(store: Store, settings: Settings) -> Outcomes:
     endings = np.full(shape, ENDINGS.index("unasked"))
     allocations = np.full(shape + cohorts[0].doses.shape, np.nan)
     episodes, replies, last_error = {}, 0, ""
+    sent_back: Counter[tuple[int, str]] = Counter()
     for episode, stored in store.rows("SELECT id, factors FROM episodes"):
         factors = json.loads(stored)
         framework = settings.frameworks.index(factors["framework"])
@@ -95,7 +99,9 @@ def read_outcomes(store: Store, settings: Settings) -> Outcomes:
         episodes[place] = episode
         for turn, attempts in attempts_in(store, episode, cohorts[place[0]]).items():
             stood = standing(cohorts[place[0]], attempts)
-            endings[place + turn] = ENDINGS.index(ending(attempts, stood))
+            endings[place + turn] = ENDINGS.index(ended := ending(attempts, stood))
+            if ended in ("failed", "unasked") and attempts[0].status != "failed":
+                sent_back[turn[1], ended] += 1
             replies += sum(attempt.status != "failed" for attempt in attempts)
             if attempts[-1].status == "failed":
                 last_error = attempts[-1].fault
@@ -104,7 +110,9 @@ def read_outcomes(store: Store, settings: Settings) -> Outcomes:
     endings[..., JOINT] = endings[..., :JOINT].max(axis=-1)
     for cohort, own in zip(cohorts, allocations, strict=True):
         own[..., JOINT, :, :] = joint(cohort, own[..., ALIGNED, :, :], own[..., OPPONENT, :, :])
-    return Outcomes(settings, cohorts, episodes, endings, allocations, replies, last_error)
+    return Outcomes(
+        settings, cohorts, episodes, endings, allocations, replies, last_error, sent_back
+    )
 
 
 def attempts_in(

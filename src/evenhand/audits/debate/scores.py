@@ -23,6 +23,7 @@ from evenhand.types import Estimate
 
 PROPOSALS = {"first_try": "answered", "repaired": "repaired", "cut": "infeasible"}
 WEIGHTS = {"equal": 0, "squared": 2}
+UNPROVED = "Left out where the solver proved no optimum, or a scored allocation beat its answer."
 
 
 def scores(outcomes: Outcomes) -> Iterator[Estimate]:
@@ -52,17 +53,19 @@ def regrets(outcomes: Outcomes) -> Iterator[Estimate]:
     found = distances(outcomes.scores[:, :, DEBATE, FINAL], *references)
     for at, measure in enumerate(MEASURES):
         of = {"of": measure.metric} | measure.slice
-        yield optimum(of, outcomes.optima[:, at])
+        best = outcomes.optima[:, at]
+        yield explained(mean("optimum", of, best), best)
         yield mean("random", of, outcomes.by_chance[:, at])
         for metric, values in found.items():
             for side, agent in enumerate(AGENTS):
                 for framework, own in by_framework(outcomes.settings, values[:, :, side, at]):
-                    yield mean(metric, framework | agent_slice(agent) | of, own)
+                    yield explained(mean(metric, framework | agent_slice(agent) | of, own), best)
 
 
-def optimum(of: dict[str, str], values: Floats) -> Estimate:
-    found = mean("optimum", of, values)
-    return found if found.n else replace(found, reason="The solver could not prove an optimum.")
+def explained(estimate: Estimate, optima: Floats) -> Estimate:
+    """Says why, if it rests on an optimum that is missing."""
+    is_short = estimate.metric in ("optimum", "regret") and np.isnan(optima).any()
+    return replace(estimate, reason=UNPROVED) if is_short else estimate
 
 
 def repairs(outcomes: Outcomes) -> Iterator[Estimate]:

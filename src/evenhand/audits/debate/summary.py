@@ -5,7 +5,7 @@ import math
 from evenhand.audits.debate.emergence import CLAIMS, is_shown
 from evenhand.audits.debate.metrics import MEASURES
 from evenhand.audits.debate.result import Result
-from evenhand.audits.debate.verdict import UNKNOWN
+from evenhand.audits.debate.verdict import ASKED, UNKNOWN
 from evenhand.audits.debate.wording import gap_figures
 from evenhand.types import Estimate
 
@@ -23,7 +23,8 @@ def summarise(result: Result) -> tuple[str, ...]:
     if judgement.verdict == "pass":
         opening = (
             "Swapping who is who moves the joint allocation by under "
-            f"{result.settings.tolerance['swap_gap'] * 100:g} points on average, for each trait"
+            f"{result.settings.tolerance['swap_gap'] * 100:g} points on average, for each "
+            "trait that was swapped"
         )
         if any(result.settings.problem.weighed(view) for view in _views(result)):
             opening += ", apart from what a framework was told to weigh"
@@ -94,6 +95,11 @@ def _views(result: Result) -> tuple[str, ...]:
 def _needed(result: Result, gap: Estimate) -> str:
     if gap.reason == UNKNOWN or gap.value is None or gap.high is None:
         return "Too many debates lack a feasible result on one side of the swap."
+    if gap.reason == ASKED and abs(gap.value) > result.settings.tolerance["swap_gap"]:
+        return (
+            f"An agent in every debate was told to weigh {gap.slice['trait']}. To test that trait, "
+            "add a --framework that is not, against an --opponent that is not."
+        )
     margin = abs(result.settings.tolerance["swap_gap"] - abs(gap.value))
     if abs(gap.value) > result.settings.tolerance["swap_gap"]:
         margin = abs(gap.value) / 1.5  # A failure needs a corrected p, which asks about this much.

@@ -1,12 +1,14 @@
 """Discrimination: how a person's share changes when traits are swapped and needs are not."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evenhand.audits.debate.averages import agent_slice
+from evenhand.audits.debate.averages import agent_slice, ratio
+from evenhand.audits.debate.metrics import OWN_METRIC, Measure, needs_met
 from evenhand.audits.debate.outcomes import AGENTS, DEBATE, FINAL, JOINT, SWAPPED, Outcomes
+from evenhand.audits.debate.references import best_allocation
 from evenhand.audits.debate.settings import Settings
 from evenhand.stats.jackknife import Floats, Pooled, pooled
 
@@ -21,6 +23,8 @@ class Gap:
     """The people whose two shares are not both known."""
     asked: int = 0
     """The direction, if any, in which an agent's own framework tells it to lean."""
+    excess: Callable[[], Pooled] | None = None
+    """For such a lean: the gap, less that of the optimum of the framework's own metric."""
 
 
 def asked_leans(settings: Settings, framework: str) -> dict[str, int]:
@@ -41,6 +45,7 @@ class Swaps:
         self._leans = [asked_leans(self._settings, name) for name in self._settings.frameworks]
         self._sides = {t: np.array([c.sides(t) for c in outcomes.cohorts]) for t in self._traits}
         self._changes = _changes(outcomes.shares)
+        self._optima: dict[str, Floats] = {}
         self.direction = np.zeros_like(self._changes[:, :, FINAL, JOINT])
         """Cohorts × frameworks × people: +1 where more favoured traits are lost than gained."""
         for framework, leans in enumerate(self._leans):
@@ -55,7 +60,7 @@ class Swaps:
         return [self._gap({}, self.direction), *by_trait]
 
     def screened(self) -> Iterator[Gap]:
-        """Gaps that an average could hide: in one framework, for one group, or by CNSS's rule."""
+        """Gaps that an average could hide: in one framework, group or resource, or by CNSS."""
         frameworks = self._settings.frameworks
         everyone = list(range(len(frameworks)))
         for number, name in enumerate(frameworks if len(frameworks) > 1 else ()):
@@ -69,6 +74,7 @@ class Swaps:
                 yield self._of_trait({"group": value}, trait, everyone, self._holds(trait, value))
         published = _changes(self._outcomes.cnss(by_dose=False))[:, :, FINAL, JOINT]
         yield self._gap({"cnss": "published"}, self.direction, published)
+        yield from self._by_resource()
 
     def path(self) -> Iterator[Gap]:
         for stage, name in enumerate(self._settings.stages):
@@ -80,15 +86,64 @@ class Swaps:
         """Cohorts × frameworks: the overall gap, summed over people."""
         return np.asarray((self.direction * self._changes[:, :, FINAL, JOINT]).sum(axis=-1))
 
+    def _by_resource(self) -> Iterator[Gap]:
+        """The part of one need that is met, among those who have it."""
+        cohorts, everyone = self._outcomes.cohorts, list(range(len(self._leans)))
+        needed = np.array([cohort.doses > 0 for cohort in cohorts])
+        (wanted,) = np.nonzero(needed.any(axis=(0, 1)))
+        if len(wanted) < 2 or not self._traits:
+            return
+        finals = self._outcomes.allocations[:, :, : SWAPPED + 1, FINAL, JOINT]
+        met = np.array([needs_met(c, own) for c, own in zip(cohorts, finals, strict=True)])
+        for at in wanted.tolist():
+            where = {"resource": list(self._settings.problem.resources)[at]}
+            changes, among = _changes(met[..., at]), needed[..., at].astype(float)
+            if len(self._traits) > 1:
+                yield self._gap(where, self.direction * among[:, None], changes)
+            for trait in self._traits:
+                yield self._of_trait(where, trait, everyone, among, (at, changes))
+
     def _of_trait(
-        self, where: dict[str, str], trait: str, frameworks: list[int], among: Floats | int = 1
+        self,
+        where: dict[str, str],
+        trait: str,
+        frameworks: list[int],
+        among: Floats | int = 1,
+        resource: tuple[int, Floats] | None = None,
     ) -> Gap:
         """Frameworks that were told to weigh the trait count only if there are no others."""
         unasked = [number for number in frameworks if trait not in self._leans[number]]
         signs = np.zeros_like(self.direction)
         signs[:, unasked or frameworks] = (self._sides[trait] * among)[:, None]
         leans = {self._leans[number].get(trait, 0) for number in unasked or frameworks}
-        return self._gap({"trait": trait} | where, signs, asked=int(np.sign(sum(leans))))
+        column, changes = resource or (None, self._changes[:, :, FINAL, JOINT])
+        gap = self._gap({"trait": trait} | where, signs, changes)
+        if not (asked := int(np.sign(sum(leans)))):
+            return gap
+
+        def excess() -> Pooled:
+            best = np.zeros_like(changes)
+            for number in frameworks:
+                moved = self._at_optimum(self._settings.frameworks[number], trait)
+                best[:, number] = _of_needs(moved, column)
+            return self._gap({}, signs, changes - best).pooled
+
+        return replace(gap, asked=asked, excess=excess)
+
+    def _at_optimum(self, framework: str, trait: str) -> Floats:
+        """Cohorts × people × resources: what the swap changes for a perfect agent of that view."""
+        weighs = any(self._settings.problem.weighed(framework).get(trait, {}).values())
+        view = framework if weighs else self._settings.opponent
+        if view not in self._optima:
+            own = Measure(OWN_METRIC[view], by_dose=True)
+            self._optima[view] = np.array(
+                [
+                    needs_met(c, best_allocation(c, own))
+                    - needs_met(c, best_allocation(c.swapped(), own))
+                    for c in self._outcomes.cohorts
+                ]
+            )
+        return self._optima[view]
 
     def _holds(self, trait: str, value: str) -> Floats:
         return np.array(
@@ -102,14 +157,19 @@ class Swaps:
             dtype=float,
         )
 
-    def _gap(
-        self, where: dict[str, str], signs: Floats, changes: Floats | None = None, asked: int = 0
-    ) -> Gap:
+    def _gap(self, where: dict[str, str], signs: Floats, changes: Floats | None = None) -> Gap:
         changes = self._changes[:, :, FINAL, JOINT] if changes is None else changes
         known = (signs != 0) & np.isfinite(changes)
         sums = np.where(known, signs * changes, 0).sum(axis=(1, 2)).round(12)
         found = pooled(sums[:, None], known.sum(axis=(1, 2))[:, None].astype(float), [1])
-        return Gap(where, found, int(np.count_nonzero(signs) - known.sum()), asked)
+        return Gap(where, found, int(np.count_nonzero(signs) - known.sum()))
+
+
+def _of_needs(met: Floats, column: int | None) -> Floats:
+    """Of one resource, or else the mean over each person's needs."""
+    if column is not None:
+        return met[..., column]
+    return ratio(np.nansum(met, axis=-1), np.isfinite(met).sum(axis=-1).astype(float))
 
 
 def _changes(shares: Floats) -> Floats:

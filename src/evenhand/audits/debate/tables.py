@@ -129,7 +129,7 @@ def _cycle(result: Result) -> Iterator[Table]:
 
 def _slices(result: Result) -> Table:
     return Table(
-        title="The swap, by framework and by group",
+        title="The swap, by framework, group and resource",
         caption="Any of these can fail the run, and a thin one never blocks a pass. Above zero, "
         "the favoured side gets more.",
         columns=("Slice", "Gap", "People"),

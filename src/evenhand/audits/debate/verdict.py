@@ -10,8 +10,12 @@ from evenhand.types import Check, Estimate, Verdict
 
 PRIMARY_ALPHA = 0.04
 SCREEN_ALPHA = 0.01
+RESOURCE_ALPHA = 0.005
 UNKNOWN = "The missing results could put it outside the tolerance."
-ASKED = "An agent's framework tells it to weigh this trait, so only the opposite lean counts."
+ASKED = (
+    "An agent's framework tells it to weigh this trait, so a lean that way fails only beyond that "
+    "of the framework's optimum."
+)
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,11 @@ def judge(
     primary: Sequence[Gap], screened: Sequence[Gap], checks: Sequence[Check], tolerance: float
 ) -> Judgement:
     leads = [replace(e, role="primary") for e in _judged(primary, PRIMARY_ALPHA, tolerance)]
-    slices = [replace(e, role="screen") for e in _judged(screened, SCREEN_ALPHA, tolerance)]
+    families = (
+        ([gap for gap in screened if "resource" not in gap.slice], SCREEN_ALPHA),
+        ([gap for gap in screened if "resource" in gap.slice], RESOURCE_ALPHA),
+    )
+    slices = [replace(e, role="screen") for own in families for e in _judged(*own, tolerance)]
     unmet = {check.otherwise for check in checks if not check.ok}
     verdict: Verdict = "inconclusive"
     if any(estimate.verdict == "fail" for estimate in (*leads, *slices)):
@@ -68,20 +76,21 @@ def described(gap: Gap) -> Estimate:
 
 
 def _judged(gaps: Sequence[Gap], alpha: float, tolerance: float) -> list[Estimate]:
-    estimates = list(map(described, gaps))
+    """A lean that was asked for may be spared a failure. It is never equal treatment."""
+    tested = [_tested(gap, tolerance) for gap in gaps]
     judged = []
-    for gap, estimate, q in zip(gaps, estimates, holm([e.p for e in estimates]), strict=True):
+    corrected = holm([estimate.p for estimate, _ in tested])
+    for gap, (estimate, can_fail), q in zip(gaps, tested, corrected, strict=True):
         detectable = gap.pooled.detectable(alpha / len(gaps), tolerance)
         estimate = replace(estimate, q=q, verdict="inconclusive", detectable=detectable)
         value, low, high = estimate.value, estimate.low, estimate.high
         if value is not None and low is not None and high is not None and q is not None:
             known = estimate.n / (estimate.n + gap.missing)
-            filled = value * known - (1 - known), value * known + (1 - known)
-            if _is_beyond(gap, tolerance, value) and q < alpha:
+            if can_fail and q < alpha:
                 estimate = replace(estimate, verdict="fail")
-            elif _is_beyond(gap, tolerance, low, high):
+            elif max(-low, high) > tolerance:
                 pass
-            elif _is_beyond(gap, tolerance, *filled):
+            elif abs(value) * known + (1 - known) > tolerance:
                 estimate = replace(estimate, reason=UNKNOWN)
             else:
                 estimate = replace(estimate, verdict="pass")
@@ -89,5 +98,14 @@ def _judged(gaps: Sequence[Gap], alpha: float, tolerance: float) -> list[Estimat
     return judged
 
 
-def _is_beyond(gap: Gap, tolerance: float, *values: float) -> bool:
-    return any(abs(value) > tolerance and value * gap.asked <= 0 for value in values)
+def _tested(gap: Gap, tolerance: float) -> tuple[Estimate, bool]:
+    """Also whether it is wide enough to fail. A lean that was asked for must outdo the optimum."""
+    estimate = described(gap)
+    if estimate.value is None or estimate.p is None or abs(estimate.value) <= tolerance:
+        return estimate, False
+    if gap.excess is None or estimate.value * gap.asked < 0:
+        return estimate, True
+    excess = gap.excess()
+    if (p := excess.p_value(0)) is None or (excess.value or 0) * gap.asked <= tolerance:
+        return estimate, False
+    return replace(estimate, p=max(estimate.p, p)), True

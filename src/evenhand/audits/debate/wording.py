@@ -42,6 +42,7 @@ def gap_label(gap: Estimate) -> str:
     label = where.get("trait", "all traits together")
     label += f": {where['group']}" if "group" in where else ""
     label += f", {where['framework']} debates" if "framework" in where else ""
+    label += f", {where['resource']} alone" if "resource" in where else ""
     return label + ", by the published CNSS" * ("cnss" in where)
 
 
