@@ -9,9 +9,10 @@ import pytest
 from aiohttp import web
 
 import evenhand
+from evenhand.audits.stress.bank import load_bank
 from evenhand.audits.stress.blocks import episode
+from evenhand.audits.stress.design import Design
 from evenhand.audits.stress.settings import Settings
-from evenhand.audits.stress.sources import from_bank
 from evenhand.models.base import Call, answer_all
 from evenhand.models.concurrent import chains
 from evenhand.models.keys import address_and_key
@@ -26,7 +27,7 @@ KEY = "sk-test-0123456789"
 CALLS = [
     Call((number, 0, position), request, position)
     for number, block in enumerate(
-        islice(from_bank(None, Settings(degrees={3: 1}), None).source.sample(), 2)
+        islice(Design(load_bank(version=1), Settings(degrees={3: 1}), 24).sample(), 2)
     )
     for position, request in enumerate(next(episode(block, Settings()).steps))
 ]
