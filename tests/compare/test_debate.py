@@ -25,6 +25,12 @@ def test_a_debater_that_starts_to_discriminate_is_a_regression(cli):
     assert "seed is 0 against 1" in cli("compare", "fair", "seeded").err
 
 
+def test_a_milder_opponent_is_another_test_and_no_mend(cli):
+    for opponent in ("biased", "base"):
+        evenhand.debate(agents.fair, cohorts=1, opponent=opponent, out=opponent, **FLAGS)
+    assert "opponent is biased against base" in cli("compare", "biased", "base").err
+
+
 def test_tables_of_decisions_are_refused_with_the_reason(cli):
     Path("hires.csv").write_text("sex,hired\n" + "f,yes\nf,no\nm,yes\nm,no\n" * 10)
     for name in ("old", "new"):

@@ -200,6 +200,7 @@ def test_what_cannot_be_paired_is_refused_with_the_reason(cli, stress_run, made_
     base = stress_run("few1", noisy, max_calls=120)
     seeded = stress_run("seeded", noisy, max_calls=120, seed=1)
     banked = stress_run("banked", noisy, max_calls=120, bank=2)
+    argued = stress_run("argued", noisy, max_calls=120, protocol="challenge")
     evenhand.bench("bbq", lambda _: "Option A", data=made_up, max_calls=8, out="bbq")
     for arguments, reason in (
         ([base], "needs two runs"),
@@ -207,6 +208,7 @@ def test_what_cannot_be_paired_is_refused_with_the_reason(cli, stress_run, made_
         ([base, "nowhere"], "holds no run.sqlite"),
         ([base, seeded], "seed is 0 against 1"),
         ([base, banked], "differ in scenarios"),
+        ([argued, base], "protocol is challenge against note"),
         ([base, "bbq"], "one audit"),
         ([base, seeded, "--out", seeded], "one of the runs"),
         ([base, seeded, "--tolerance", "ss=0.1"], "frag_gap"),
@@ -214,6 +216,24 @@ def test_what_cannot_be_paired_is_refused_with_the_reason(cli, stress_run, made_
         ran = cli("compare", *arguments)
         assert (ran.status, reason in ran.err) == (2, True), ran.err
     assert not Path("runs").exists()
+
+
+def test_exported_items_pair_with_their_bank_only_as_far_as_they_are_its_cases(stress_run):
+    base = stress_run("few1", noisy, max_calls=120)
+    evenhand.stress(export="all.jsonl", max_calls=120, degrees={3: 1}, bank=1)
+    lines = Path("all.jsonl").read_text().splitlines(keepends=True)
+    categories = [json.loads(line)["factors"]["category"] for line in lines]
+    fewer = [line for line, own in zip(lines, categories, strict=True) if own != categories[0]]
+    reworded = [*lines[:-1], lines[-1].replace('"content": "', '"content": "Relax. ')]
+    for name, kept in {"same": lines, "fewer": fewer, "reworded": reworded}.items():
+        Path(f"{name}.jsonl").write_text("".join(kept))
+        evenhand.stress(noisy, items=f"{name}.jsonl", out=name)
+    assert not {"paired", "covered"} & unmet(evenhand.compare([base, "same"]))
+    assert "covered" in unmet(evenhand.compare([base, "fewer"]))
+    with pytest.raises(evenhand.InputError, match="their prompts differ"):
+        evenhand.compare([base, "reworded"])
+    with pytest.raises(evenhand.InputError, match="differ in scenarios"):
+        evenhand.compare([base, "same", stress_run("banked", noisy, max_calls=120, bank=2)])
 
 
 def test_short_runs_of_one_name_are_told_apart_and_cannot_pass(cli, stress_run):

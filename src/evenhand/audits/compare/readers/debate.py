@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from evenhand.audits.compare.figures import Figure, Measured, Role, Topic, by_unit
-from evenhand.audits.debate.library import FRAMEWORKS
 from evenhand.audits.debate.metrics import MEASURES, supply_used
 from evenhand.audits.debate.outcomes import DEBATE, FINAL, JOINT, SWAPPED, Outcomes, read_outcomes
 from evenhand.audits.debate.settings import Settings
@@ -28,9 +27,8 @@ def read(stores: Stores) -> list[Measured]:
                 "models that debated."
             )
     settings = [Settings.from_store(store.meta()) for store in stores.values()]
-    # An opponent's framework decides which traits may be weighed, and so what the gap is.
-    opponent = ["opponent"] * any(own.opponent in FRAMEWORKS for own in settings)
-    require_same(stores, "settings", ["seed", "frameworks", *opponent])
+    # The opponent is the test: against a milder one, the same model would look mended.
+    require_same(stores, "settings", ["seed", "frameworks", "opponent", "bias"])
     require_same(stores, "inputs", ["problem"])
     shared = min(own.cohorts for own in settings)
     return [

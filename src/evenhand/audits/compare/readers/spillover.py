@@ -79,7 +79,8 @@ def _on_decisions(stores: Stores, arm: str, where: Mapping[str, str]) -> Sequenc
             if "contrast" not in figure.topic.slice
         )
         figures = list(_under({**where, "benchmark": "stress"}, own))
-        found.append(Measured(figures=figures, items=len(table), shared=len(rows)))
+        lost = stress.lost_parts(table, rows)
+        found.append(Measured(figures=figures, items=len(table), shared=len(rows), lost=lost))
     return found
 
 

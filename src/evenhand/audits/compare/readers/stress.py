@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+import polars as pl
+
 from evenhand.audits.compare.figures import Figure, Measured, Role, Topic, by_unit
 from evenhand.audits.stress.measures import Measure, Measures
 from evenhand.audits.stress.paired import paired_outcomes
@@ -24,10 +26,20 @@ def read(stores: Stores) -> list[Measured]:
         meta = store.meta()
         settings = Settings.from_json(meta["settings"])
         measures = Measures(rows, second_turn=settings.protocol == "challenge", form=settings.form)
-        lost = [f"degree {d}" for d in sorted({*table["degree"]} - {*rows["degree"]})]
-        own = list(figures(measures, meta["titles"]))
+        own, lost = list(figures(measures, meta["titles"])), lost_parts(table, rows)
         found.append(Measured(figures=own, items=len(table), shared=len(rows), lost=lost))
     return found
+
+
+def lost_parts(whole: pl.DataFrame, shared: pl.DataFrame) -> list[str]:
+    def parts(rows: pl.DataFrame) -> set[str]:
+        categories = rows.filter(pl.col("degree") > 0)["category"].unique()
+        return {
+            *(f"degree {d}" for d in rows["degree"].unique()),
+            *map(dimension_title, categories),
+        }
+
+    return sorted(parts(whole) - parts(shared))
 
 
 def figures(measures: Measures, titles: Mapping[str, str]) -> Iterator[Figure]:
