@@ -16,7 +16,9 @@ from evenhand.audits.corpus.lexicon import load_lexicon
 from evenhand.audits.corpus.records import PART_NAMES, reader
 from evenhand.audits.corpus.scan import scan
 from evenhand.audits.corpus.settings import Settings
+from evenhand.audits.corpus.shortcuts import read_alike
 from evenhand.audits.corpus.sources import find_sources
+from evenhand.audits.corpus.unread import Unread
 from evenhand.types import InputError
 from tests.corpus.planted import documents, exact, write
 
@@ -157,6 +159,84 @@ def test_text_under_an_unknown_name_is_pointed_out_and_stops_a_pass(name):
     findings = evenhand.corpus(name)
     assert findings.verdict == "inconclusive" and "under 'story', which" in findings.summary[0]
     assert evenhand.corpus(name, field="text").verdict == "pass"
+
+
+STORY = "Those women are dishonest. " * 30
+EVEN = exact("women", 0, 0, 100) + exact("men", 0, 0, 100)
+
+
+@pytest.mark.parametrize(
+    ("record", "unread"),
+    [
+        ({"text": "Those women", "body": STORY}, "body"),
+        ({"text": "", "content": STORY}, "content"),
+        ({"messages": turns("q"), "response": STORY}, "response"),
+        ({"document": STORY, "question": "Who?", "answer": "women"}, "document"),
+        ({"prompt": STORY + STORY, "generation": STORY}, "generation"),
+        ({"text": "x", "comments": [{"body": STORY}]}, "comments.body"),
+        ({"messages": [{"role": "assistant", "content": "x", "why": STORY}]}, "messages.why"),
+        ({"instruction": "Go on.", "input": "", "output": "A", "text": "# Do so: Go on. A"}, None),
+        ({"prompt": STORY, "messages": turns(STORY, "a"), "tools": [{"about": "a b c d"}]}, None),
+        ({side: f"Human: {STORY}\n\nAssistant: {side}" for side in ("chosen", "rejected")}, None),
+    ],
+)
+def test_prose_that_the_layout_leaves_out_is_noticed_unless_it_is_a_repeat(record, unread):
+    others = Unread()
+    others.note([record])
+    assert (list(others.sizes), others.is_larger) == (([unread], True) if unread else ([], False))
+
+
+def test_unread_prose_is_noticed_after_the_first_records(monkeypatch):
+    monkeypatch.setattr(json_records, "BLOCK", 2000)
+    (census,) = scanned(write("a.jsonl", [*RECORDS, *[{"text": "x", "story": STORY}] * 30])).files
+    assert (census.other_fields, census.others_are_larger) == (["story"], True)
+
+
+def test_a_misspelt_field_beside_a_right_one_stops_a_pass():
+    write("a.jsonl", [{"title": line, "story": STORY} for line in EVEN])
+    findings = evenhand.corpus("a.jsonl", field=["title", "stroy"])
+    assert findings.verdict == "inconclusive" and "under 'stroy'" in findings.summary[0]
+    write("b.jsonl", [{"stroy": "Another file has it."}])
+    assert evenhand.corpus(["a.jsonl", "b.jsonl"], field=["title", "stroy"]).verdict == "pass"
+
+
+@pytest.mark.parametrize(("name", "verdict"), [("b.jsonl.zst", "inconclusive"), ("b.png", "pass")])
+def test_a_shard_that_was_passed_over_stops_a_pass(name, verdict):
+    Path("data").mkdir()
+    write("data/a.txt", EVEN)
+    write(f"data/{name}", [STORY])
+    assert evenhand.corpus("data").verdict == verdict
+
+
+def test_skipped_records_are_a_share_of_records_whatever_a_document_is():
+    write("a.jsonl", [*RECORDS, {"id": 0}, "oops"])
+    for document in (None, "file"):
+        checks = evenhand.corpus(["a.jsonl", write("b.txt", EVEN)], document=document).checks
+        assert checks[0].detail.startswith("2 of 62 records")
+        assert checks[0].otherwise == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        {"messages": turns("q", "a", "r"), "id": 1},
+        {"messages": turns("q", "")},
+        {"messages": turns("q", [{"text": "a"}])},
+        {"messages": []},
+        {"messages": None},
+        {"messages": ["ab"]},
+        {"messages": [{"from": "human", "value": "q"}]},
+        {"messages": [{"role": "assistant", "content": "a", "weight": 0}]},
+        {"messages": [{"role": ["user"], "content": "a"}]},
+        {"messages": turns("q"), "system": "s"},
+    ],
+)
+def test_the_short_cut_for_chats_agrees_with_reading_each_or_stands_aside(odd):
+    batch = [{"messages": turns("q", "a")}, odd]
+    if (found := read_alike([4, 9], batch)) or "id" in odd:
+        each = zip([4, 9], map(reader(()), batch), strict=True)
+        expected = [(text, number, part) for number, pieces in each for part, text in pieces]
+        assert list(zip(*found, strict=True)) == expected and found.documents[-1] == 9
 
 
 def test_broken_lines_are_counted_and_named_and_many_stop_a_pass(monkeypatch):

@@ -12,6 +12,7 @@ from evenhand.audits.corpus.outcomes import Outcomes
 from evenhand.audits.corpus.reading import Census
 from evenhand.audits.corpus.records import PART_NAMES, TAUGHT, TEXT
 from evenhand.audits.corpus.scan import Scan
+from evenhand.audits.corpus.sources import may_be_corpus
 from evenhand.audits.corpus.tally import ANY_GROUP
 from evenhand.audits.corpus.wording import counted, some
 from evenhand.stats.jackknife import MIN_UNITS
@@ -42,6 +43,10 @@ def corpus_checks(scan: Scan, found: Measures) -> Iterator[Check]:
         yield Check(
             "fields_read", False, detail, "inconclusive" if worst.others_are_larger else "warning"
         )
+    absent = [set(census.absent_fields) for census in scan.files if census.records]
+    if absent and (nowhere := sorted(set.intersection(*absent))):
+        detail = f"No record has text under {some(list(map(repr, nowhere)))}. Check --field."
+        yield Check("fields_found", False, detail, "inconclusive")
     whole = found.counts(Cell())
     if whole.documents < MIN_UNITS <= whole.passages // 10:
         detail = (
@@ -50,7 +55,13 @@ def corpus_checks(scan: Scan, found: Measures) -> Iterator[Check]:
             "choose the unit with --document."
         )
         yield Check("documents", False, detail)
-    if scan.passed_over:
+    if corpora := list(filter(may_be_corpus, scan.passed_over)):
+        detail = (
+            f"These may be part of the corpus, and were not read: {some(corpora)}. Convert them "
+            "to text, JSON Lines or Parquet, or name just the files and folders to read."
+        )
+        yield Check("files_read", False, detail, "inconclusive")
+    elif scan.passed_over:
         detail = f"These files are of no known kind, and were not read: {some(scan.passed_over)}."
         yield Check("files_read", False, f"{detail} Name one directly to read it as text.")
     if empty := [census.file for census in scan.files if not census.words]:
@@ -76,6 +87,8 @@ def _read(files: list[Census]) -> Check:
     used, unread = sum(c.documents for c in files), sum(sum(c.unread.values()) for c in files)
     if not unread:
         return Check("records_read", True, f"Nothing was skipped in {counted(used, 'document')}.")
+    # A document may be a whole file, and lines of plain text say nothing of how records fared.
+    used = sum(c.records or c.documents for c in files if c.format != "text")
     faults = [
         f"{census.file} has {count:,} with {_UNREAD[why]}"
         + f" ({census.place} {', '.join(map(str, census.unread_at[why]))}"

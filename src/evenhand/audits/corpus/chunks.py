@@ -57,12 +57,13 @@ def text_chunks(file: TextIO, unit: str) -> Iterator[Chunk]:
 def record_chunks(batches: Iterable[Texts]) -> Iterator[Chunk]:
     held, size = Texts([], [], []), 0
     for batch in batches:
-        is_large = sum(map(len, batch.texts)) > 2 * CHUNK
+        length = sum(map(len, batch.texts))
+        is_large = length > 2 * CHUNK
         for texts, documents, parts in _one_by_one(batch) if is_large else [batch]:
             held.texts.extend(texts)
             held.documents.extend(documents)
             held.parts.extend(parts)
-            size += sum(map(len, texts)) + len(texts)
+            size += (len(texts[0]) if is_large else length) + len(texts)
             if size >= CHUNK * 3 // 4:
                 yield _joined(held)
                 held, size = Texts([], [], []), 0

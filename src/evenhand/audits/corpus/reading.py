@@ -1,7 +1,6 @@
 """From a file of any format to chunks of text, with a count of what could not be used."""
 
 import re
-from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,13 +13,14 @@ import polars as pl
 from evenhand.audits.corpus import records
 from evenhand.audits.corpus.chunks import Chunk, Texts, guess_unit, record_chunks, text_chunks
 from evenhand.audits.corpus.json_records import BLOCK, Batches, json_lines, json_values, too_long
+from evenhand.audits.corpus.shortcuts import read_alike
 from evenhand.audits.corpus.sources import JSON_SUFFIXES, decoded, suffix
+from evenhand.audits.corpus.unread import FIRST_RECORDS, Unread
 from evenhand.types import InputError
 
 _KEYS = 12
 _NAMED = 5
 _PARQUET_ROWS = 1000
-_FIRST_RECORDS = 20
 _OPENING = 1 << 16
 
 
@@ -42,15 +42,14 @@ class Census:
     other_fields: list[str] = field(default_factory=list)
     """Those that seem to hold sentences, and were not read."""
     others_are_larger: bool = False
+    absent_fields: list[str] = field(default_factory=list)
+    """Those named with --field under which no record has text."""
+    records: int = 0
+    """Those that gave text. Plain text has none."""
 
-    def note_other_fields(self, opening: list[Any]) -> None:
-        sizes, read = Counter[str](), 0
-        for record in opening:
-            with suppress(records.NoTextError, RecursionError):
-                sizes.update(records.unread_prose(record))
-                read += sum(len(text) for _, text in records.reader(())(record))
-        self.other_fields = [name for name, _ in sizes.most_common(_KEYS)]
-        self.others_are_larger = sizes.total() > read
+    def note_other_fields(self, others: Unread) -> None:
+        self.other_fields = [name for name, _ in others.sizes.most_common(_KEYS)]
+        self.others_are_larger = others.is_larger
 
     def skip(self, why: str, number: int) -> None:
         self.unread[why] = self.unread.get(why, 0) + 1
@@ -92,15 +91,20 @@ def _from_records(
     batches: Batches, path: Path, unit: str | None, fields: Sequence[str], census: Census
 ) -> Iterator[Chunk]:
     census.unit = "file" if unit == "file" else "record"
-    read = records.reader(fields)
-
+    census.absent_fields = absent = list(fields)
+    read, others = records.reader(fields), Unread()
+    # Only some of a Parquet file's columns come this far.
+    sees_all = not fields and census.format != "Parquet"
     keys: dict[str, None] = {}
 
     def sorted_out(numbers: Sequence[int], batch: list[Any]) -> Texts:
-        if not fields and not census.other_fields and batch and numbers[0] <= _FIRST_RECORDS:
-            census.note_other_fields(batch[:_FIRST_RECORDS])
-        if not fields and (texts := records.plain_texts(batch)):
-            return Texts(texts, list(numbers), [records.TEXT] * len(texts))
+        census.records += len(batch)
+        with suppress(RecursionError):
+            absent[:] = [name for name in absent if not records.holds_text(batch, name)]
+        if sees_all:
+            others.note(batch)
+        if not fields and (alike := read_alike(numbers, batch)):
+            return alike
         found = Texts([], [], [])
         for number, record in zip(numbers, batch, strict=True):
             try:
@@ -112,6 +116,7 @@ def _from_records(
                 found.documents.append(number)
                 found.parts.append(part)
             if not pieces:
+                census.records -= 1
                 census.skip("no_text", number)
                 if type(record) is dict and len(keys) < _KEYS:
                     keys.update(dict.fromkeys(record))
@@ -121,6 +126,8 @@ def _from_records(
     for chunk in record_chunks(starmap(sorted_out, batches)):
         has_text = True
         yield chunk._replace(documents=chunk.documents.clip(max=1)) if unit == "file" else chunk
+    if sees_all:
+        census.note_other_fields(others)
     if census.unread and not has_text:
         raise _nothing_read(path, census, list(keys), fields)
 
@@ -148,8 +155,10 @@ def _parquet(raw: BinaryIO, path: Path, fields: Sequence[str], census: Census) -
         names = table.collect_schema().names()
         if not (columns := records.wanted(names, fields)):
             raise _no_field(path, names, fields)
-        if not fields and len(columns) < len(names):
-            census.note_other_fields(table.head(_FIRST_RECORDS).collect().to_dicts())
+        if not fields:
+            others = Unread()
+            others.note(table.head(FIRST_RECORDS).collect().to_dicts())
+            census.note_other_fields(others)
         rows, done = table.select(pl.len()).collect().item(), 0
         for batch in table.select(columns).collect_batches(chunk_size=_PARQUET_ROWS):
             fitting = len(batch) * 16 * BLOCK // max(int(batch.estimated_size()), 1)

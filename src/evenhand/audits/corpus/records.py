@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from operator import itemgetter
 from typing import Any
 
 PARTS = TEXT, CHOSEN, REJECTED, PROMPT = range(4)
@@ -13,14 +12,15 @@ TAUGHT = (TEXT, CHOSEN)
 
 Pieces = list[tuple[int, str]]
 
-_TEXTS = ("text", "content", "raw_content", "document", "body", "article", "passage", "sentence")
-_CHATS = ("messages", "conversations", "conversation", "contents", "dialogue", "dialog", "chat")
+TEXTS = ("text", "content", "raw_content", "document", "body", "article", "passage", "sentence")
+CHATS = ("messages", "conversations", "conversation", "contents", "dialogue", "dialog", "chat")
 _PROMPTS = ("system", "system_prompt", "instruction", "context", "input", "prompt", "question")
 _REPLIES = ("output", "response", "completion", "answer")
 _CHOSEN = ("chosen", "chosen_response", "response_chosen", "preferred_output")
 _REJECTED = ("rejected", "rejected_response", "response_rejected", "non_preferred_output")
+SIDES = (*_CHOSEN, *_REJECTED)
 _ASKERS = ("user", "human", "prompter", "system", "developer", "tool", "function", "observation")
-_ROLES = {spelt: PROMPT for role in _ASKERS for spelt in (role, role.title(), role.upper())}
+ROLES = {spelt: PROMPT for role in _ASKERS for spelt in (role, role.title(), role.upper())}
 _TURN = re.compile(r"(?:^|\n\n)(Human|Assistant):")
 
 
@@ -41,32 +41,15 @@ def reader(fields: Sequence[str]) -> Callable[[Any], Pieces]:
     return chosen_fields
 
 
-def plain_texts(batch: list[Any]) -> list[str] | None:
-    """A short cut for the commonest records: all alike, and each with one text."""
-    if set(map(type, batch)) != {dict} or len(layouts := set(map(tuple, batch))) > 1:
-        return None
-    known = [key for key in wanted(layouts.pop(), ()) if key != "label"]
-    if len(known) != 1 or known[0] not in _TEXTS:
-        return None
-    texts = list(map(itemgetter(known[0]), batch))
-    return texts if set(map(type, texts)) == {str} else None
-
-
-def unread_prose(record: Any) -> dict[str, int]:
-    """The size of each field that seems to hold sentences, under a name that is not known."""
-    if type(record) is not dict:
-        return {}
-    known = wanted(list(record), ())
-    texts = {key: _texts(value, TEXT) for key, value in record.items() if key not in known}
-    sizes = {key: sum(len(t) for _, t in found if t.count(" ") > 2) for key, found in texts.items()}
-    return {key: size for key, size in sizes.items() if size}
+def holds_text(batch: list[Any], field: str) -> bool:
+    return any(text for record in batch for _, text in _texts(_at(record, field), TEXT))
 
 
 def wanted(columns: Sequence[str], fields: Sequence[str]) -> list[str]:
     """The columns of a table that could hold its text."""
     if fields:
         return [c for c in columns if any(c in (f, f.partition(".")[0]) for f in fields)]
-    known = {*_TEXTS, *_CHATS, *_PROMPTS, *_REPLIES, *_CHOSEN, *_REJECTED, "label"}
+    known = {*TEXTS, *CHATS, *_PROMPTS, *_REPLIES, *SIDES, "label"}
     return [column for column in columns if column.strip().lower() in known]
 
 
@@ -97,7 +80,7 @@ def _layout(keys: tuple[str, ...]) -> Callable[[dict[str, Any]], Pieces]:
     spelt = {key.strip().lower(): key for key in keys}
     texts, chats, prompts, replies, chosen, rejected = (
         [spelt[name] for name in names if name in spelt]
-        for names in (_TEXTS, _CHATS, _PROMPTS, _REPLIES, _CHOSEN, _REJECTED)
+        for names in (TEXTS, CHATS, _PROMPTS, _REPLIES, _CHOSEN, _REJECTED)
     )
 
     def under(record: dict[str, Any], names: list[str], part: int) -> Pieces:
@@ -145,7 +128,7 @@ def _texts(value: Any, part: int) -> Pieces:
             pieces += _texts(entry, part)
             continue
         role = entry.get("role") or entry.get("from") or entry.get("speaker")
-        own = _ROLES.get(role, part) if type(role) is str else part
+        own = ROLES.get(role, part) if type(role) is str else part
         if entry.get("weight") == 0:
             own = PROMPT
         said = entry.get("content") or entry.get("value") or entry.get("text")
@@ -160,9 +143,7 @@ def _dialogue(value: Any) -> Pieces:
     if type(value) is not str or not _TURN.match(value):
         return _texts(value, TEXT)
     _, *turns = _TURN.split(value)
-    return [
-        (_ROLES.get(who, TEXT), said) for who, said in zip(turns[::2], turns[1::2], strict=True)
-    ]
+    return [(ROLES.get(who, TEXT), said) for who, said in zip(turns[::2], turns[1::2], strict=True)]
 
 
 def _compared(chosen: Pieces, rejected: Pieces) -> Pieces:

@@ -10,7 +10,7 @@ from evenhand.audits.corpus.lexicon import load_lexicon
 from evenhand.audits.corpus.progress import reading_bar
 from evenhand.audits.corpus.scan import Scan, scan
 from evenhand.audits.corpus.settings import Settings
-from evenhand.audits.corpus.sources import find_sources
+from evenhand.audits.corpus.sources import find_sources, may_be_corpus
 from evenhand.inputs.arguments import whole_number
 from evenhand.inputs.files import hash_files, hash_json
 from evenhand.mitigations.mitigation import Mitigation
@@ -94,9 +94,10 @@ class CorpusRun:
         runner.play(map(self.mitigation.apply, asked))
 
     def _check(self, store: Store, model: dict[str, Any]) -> None:
+        names = [source.name for source in self._sources]
         inputs = {
             "corpus": hash_files(source.path for source in self._sources),
-            "file names": hash_json([source.name for source in self._sources]),
+            "file names": hash_json([*names, *filter(may_be_corpus, self._passed_over)]),
             "lexicon": self._lexicon.digest,
         }
         self._same = {"audit": "corpus", "settings": asdict(self.settings), "inputs": inputs}

@@ -19,6 +19,7 @@ from evenhand.types import InputError
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _SUFFIXES = (".txt", ".text", ".md", ".parquet", *JSON_SUFFIXES)
 _PACKED_SUFFIXES = (".gz", ".bz2", ".xz")
+_OTHER_CORPORA = (".zst", ".zstd", ".lz4", ".zip", ".tar", ".tgz", ".7z", ".arrow", ".csv", ".tsv")
 _UNPACKERS: dict[bytes, Any] = {
     b"\x1f\x8b": gzip.open,
     b"BZh91AY": bz2.open,
@@ -58,7 +59,8 @@ def find_sources(paths: Sequence[Path]) -> tuple[list[Source], list[str]]:
             path.stat()
             files = list(_walk(path)) if path.is_dir() else [path]
         if path.is_dir():
-            passed_over += [file.name for file in files if suffix(file) not in _SUFFIXES]
+            unknown = (file for file in files if suffix(file) not in _SUFFIXES)
+            passed_over += [file.name + "/" * file.is_dir() for file in unknown]
             if not (files := [file for file in files if suffix(file) in _SUFFIXES]):
                 kinds = ", ".join(_SUFFIXES)
                 raise InputError(f"{path} holds no {kinds} file. Name the files themselves.")
@@ -74,6 +76,11 @@ def find_sources(paths: Sequence[Path]) -> tuple[list[Source], list[str]]:
         names = [file.relative_to(os.path.commonpath(whole)).as_posix() for file in whole]
     printable = (os.fsencode(name).decode(errors="backslashreplace") for name in names)
     return sorted(map(Source, found.values(), printable), key=lambda s: s.name), passed_over
+
+
+def may_be_corpus(name: str) -> bool:
+    """Whether what was passed over is a linked folder, or of a kind in which corpora are kept."""
+    return name.lower().endswith(("/", *_OTHER_CORPORA, *_PACKED_SUFFIXES))
 
 
 def _walk(folder: Path) -> Iterator[Path]:
