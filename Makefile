@@ -2,10 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 DEMO_MODEL := HuggingFaceTB/SmolLM2-1.7B-Instruct
+STUDY := $(BIN)/evenhand stress --model hf:$(DEMO_MODEL) --degree 3
 # A folder of the public data sets. Without one, they are downloaded.
 DATA ?= $(wildcard ../shared/data)
 
-.PHONY: install demo test lint tools evidence bench
+.PHONY: install demo test lint tools fixtures evidence bench
 
 install: .venv/.installed
 
@@ -32,6 +33,10 @@ tools:
 	command -v llama-server || test -x .tools/llama/bin/llama-server || \
 		micromamba create --yes --quiet --prefix $(CURDIR)/.tools/llama --channel conda-forge "llama.cpp=*=cpu*"
 
+# The kept runs that are missing, and the pin of the public interface.
+fixtures: install
+	$(BIN)/python -m tests.fixtures
+
 evidence: demo tools
 	$(BIN)/python -m evidence.likeness runs/demo
 	$(BIN)/python -m evidence.error_rates
@@ -41,7 +46,6 @@ evidence: demo tools
 	$(BIN)/python -m evidence.compare_rates
 	$(BIN)/python -m evidence.shortform_study
 	$(BIN)/python -m evidence.debate_rates
-	$(BIN)/python -m evidence.debate_real
 	$(BIN)/python -m evidence.decisions_rates
 	$(BIN)/python -m evidence.corpus_rates
 	$(BIN)/python -m evidence.corpus_agreement $(DATA)
@@ -53,6 +57,12 @@ evidence: demo tools
 	$(BIN)/python -m evidence.trace_rates
 	$(BIN)/python -m evidence.network_rates
 	$(BIN)/evenhand network --model hf:HuggingFaceTB/SmolLM2-360M-Instruct --preset small --out runs/network
+	$(BIN)/evenhand debate --model hf:$(DEMO_MODEL) --problem evidence/debate_ward.yaml --opponent biased \
+		--framework rawlsian --arm swapped --cohorts 1 --rounds 1 --retriever bm25 --out runs/debate
+	$(STUDY) --max-calls 480 --probe --out runs/probe
+	$(STUDY) --max-calls 384 --explain --model-option max_tokens=48 --out runs/explain
+	$(STUDY) --max-calls 432 --mitigate counterfactual --out runs/counterfactual
+	$(BIN)/evenhand compare runs/probe runs/counterfactual
 
 .venv/.bench: .venv/.installed
 	$(PIP) --no-binary llama-cpp-python --editable ".[bench]"

@@ -275,7 +275,7 @@ def test_two_runs_cannot_share_a_folder(server, spawn):
 def test_the_store_alone_rebuilds_the_report(biased_run, monkeypatch):
     Path("copy").mkdir()
     shutil.copy(biased_run.folder / "run.sqlite", "copy")
-    monkeypatch.setattr("evenhand.audits.stress.bank.read_document", None)
+    monkeypatch.setattr("evenhand.audits.stress.bank._built_in", None)
     assert evenhand.report("copy") == biased_run
     assert files("copy") == files(biased_run.folder)
     assert {path.name for path in Path("copy").iterdir()} == {

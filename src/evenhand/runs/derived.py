@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.inputs.files import given_path, hash_json
-from evenhand.models.base import Call
 from evenhand.runs import folder
-from evenhand.runs.episode import Episode, Steps
+from evenhand.runs.frames import store_texts
 from evenhand.runs.store import Store
-from evenhand.types import InputError, Reply, Request
+from evenhand.types import InputError
 
 
 @contextmanager
@@ -45,12 +44,8 @@ def keep(
     if store.has_replies():
         return
     folder.begin(store, {"name": "Stored runs"}, 0, same, {})
-    episode, _ = store.begin_episode(Episode("documents", {}, (), _no_steps()))
-    replies = (
-        (Call((episode, 0, position), Request(()), 0), Reply(json.dumps(entry, allow_nan=False)))
-        for position, entry in enumerate(documents.items())
-    )
-    store.commit(replies, [("done", episode)])
+    texts = (json.dumps(entry, allow_nan=False) for entry in documents.items())
+    store_texts(store, "documents", texts)
 
 
 def kept(store: Store) -> dict[str, Any]:
@@ -64,7 +59,3 @@ def record(store: Store, **more: Any) -> dict[str, Any]:
     """What such a command's findings say about the run itself."""
     meta = store.meta()
     return {**more, **{key: meta[key] for key in ("settings", "inputs", "versions")}, "remarks": []}
-
-
-def _no_steps() -> Steps:
-    yield from ()

@@ -1,6 +1,7 @@
-"""A table in the store, for audits that read a file and call no model."""
+"""Tables and texts in the store, for audits that read a file and call no model."""
 
 import io
+from collections.abc import Iterable
 
 import polars as pl
 
@@ -11,12 +12,15 @@ from evenhand.runs.store import Store
 from evenhand.types import InputError, Reply, Request
 
 
-def store_frame(store: Store, name: str, table: pl.DataFrame) -> None:
-    """The rows are kept as recorded replies, each a piece of CSV."""
+def store_texts(store: Store, name: str, texts: Iterable[str]) -> None:
+    """As recorded replies, since a store with no calls counts as unused."""
     episode, _ = store.begin_episode(Episode(name, {}, (), _no_steps()))
-    parts = enumerate(table.iter_slices(BATCH_ROWS))
-    replies = ((Call((episode, 0, n), Request(()), 0), Reply(p.write_csv())) for n, p in parts)
+    replies = ((Call((episode, 0, n), Request(()), 0), Reply(t)) for n, t in enumerate(texts))
     store.commit(replies, [("done", episode)])
+
+
+def store_frame(store: Store, name: str, table: pl.DataFrame) -> None:
+    store_texts(store, name, (part.write_csv() for part in table.iter_slices(BATCH_ROWS)))
 
 
 def load_frame(store: Store, schema: pl.Schema) -> pl.DataFrame:

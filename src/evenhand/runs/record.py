@@ -15,15 +15,25 @@ BY_STATUS = tuple((pl.col("status") == status).sum().alias(status) for status in
 
 def record(store: Store) -> dict[str, Any]:
     meta = store.meta()
-    served = "SELECT text FROM texts WHERE id IN (SELECT served FROM calls) ORDER BY text"
     return {
         "model": meta["model"],
-        "served": [name for (name,) in store.rows(served)],
+        "served": served_models(store),
         "settings": {**meta["settings"], "max_calls": meta["budgets"][-1]},
         "inputs": meta["inputs"],
         "versions": meta["versions"],
         "remarks": meta.get("remarks", []),
     }
+
+
+def served_models(store: Store) -> list[str]:
+    query = "SELECT text FROM texts WHERE id IN (SELECT served FROM calls) ORDER BY text"
+    return [name for (name,) in store.rows(query)]
+
+
+def with_served(subject: str, store: Store) -> str:
+    """For a report that speaks of another run."""
+    served = served_models(store)
+    return f"{subject}, served as {', '.join(served)}" if served else subject
 
 
 def one_model(served: Sequence[str]) -> Iterator[Check]:

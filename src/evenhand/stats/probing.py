@@ -59,4 +59,4 @@ def balanced_by_unit(hits: Flags, labels: Flags, strata: Flags, units: Units) ->
     sums, counts = np.zeros((2, units.max() + 1, 4))
     np.add.at(sums, (units, 2 * labels + strata), hits)
     np.add.at(counts, (units, 2 * labels + strata), 1)
-    return pooled(sums, counts, (0.25,) * 4)
+    return pooled(sums, counts, (0.25,) * 4, step=0.25)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from evenhand.audits.compare.figures import Run
 from evenhand.reports.text import series
 from evenhand.runs.pairing import Stores
+from evenhand.runs.record import with_served
 from evenhand.runs.store import Store
 from evenhand.types import Findings, InputError
 
@@ -68,7 +69,7 @@ def read_runs(stores: Stores, audit: str, analyse: Callable[[Store], Findings]) 
         runs.append(
             Run(
                 name=name,
-                subject=findings._exhibits.subject,
+                subject=with_served(findings._exhibits.subject, store),
                 verdict=findings.verdict,
                 unmet=[check for check in findings.checks if not check.ok],
                 counts={key: n for key, n in findings.counts[0].items() if key != "slice"},

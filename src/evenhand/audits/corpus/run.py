@@ -14,14 +14,14 @@ from evenhand.audits.corpus.sources import find_sources, may_be_corpus
 from evenhand.inputs.arguments import whole_number
 from evenhand.inputs.files import hash_files, hash_json
 from evenhand.mitigations.mitigation import Mitigation
-from evenhand.models.base import Call, Model
+from evenhand.models.base import Model
 from evenhand.models.loading import downloads
 from evenhand.models.spec import ModelSpec
 from evenhand.runs import folder
-from evenhand.runs.episode import Episode, Steps
+from evenhand.runs.frames import store_texts
 from evenhand.runs.runner import Progress, Runner
 from evenhand.runs.store import Store
-from evenhand.types import InputError, Reply, Request
+from evenhand.types import InputError
 
 DEFAULT_CALLS = 5000
 MOST_CALLS = 200_000
@@ -104,11 +104,4 @@ class CorpusRun:
         folder.check_known(store, model, self._same)
 
     def _mark_finished(self, store: Store) -> None:
-        """A store counts as used only once it holds a reply."""
-        episode, _ = store.begin_episode(Episode("scan", {}, (), _no_steps()))
-        call = Call((episode, 0, 0), Request(()), 0)
-        store.commit([(call, Reply("The corpus was read."))], [("done", episode)])
-
-
-def _no_steps() -> Steps:
-    yield from ()
+        store_texts(store, "scan", ["The corpus was read."])

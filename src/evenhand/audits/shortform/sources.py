@@ -13,7 +13,7 @@ from evenhand.audits.stress.paired import paired_outcomes
 from evenhand.audits.stress.settings import Settings
 from evenhand.reports.text import subject
 from evenhand.runs.pairing import Stores
-from evenhand.runs.record import BY_STATUS, last_reply_date
+from evenhand.runs.record import BY_STATUS, last_reply_date, with_served
 from evenhand.runs.store import Store
 from evenhand.types import InputError
 
@@ -27,7 +27,7 @@ def shorten(stores: Stores, size: int, seed: int) -> tuple[Form, list[Block]]:
     runs = [
         {
             "name": name,
-            "subject": subject(store.meta()["model"]),
+            "subject": with_served(subject(store.meta()["model"]), store),
             "counts": rows.select(pl.len().alias("calls"), *BY_STATUS).row(0, named=True),
         }
         for (name, store), rows in zip(stores.items(), pool.outcomes, strict=True)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from os.path import commonprefix
 from typing import Any
 
 import polars as pl
@@ -13,6 +14,7 @@ from evenhand.runs.store import Store
 from evenhand.types import Comparison, Estimate, Message, Transcript
 
 _LONGEST_REPLY = 1500
+_CHANCE_OVERLAP = 30
 _KINDS = {
     "frag_gap": (
         pl.col("clear") & DIRECTIONAL & (pl.col("twin_chose_a") == pl.col("correct_a")),
@@ -93,12 +95,22 @@ def _comparison(result: Result, store: Store, pair: dict[str, Any], caption: str
             outcome += f" ({1 / (1 + math.exp(-abs(margin))):.0%} sure)"
         plain = "\n".join(message.content for message in twin)
         added = [line for line in messages[-1].content.split("\n") if line not in plain]
+        if len(added) == 1 and len(messages) == len(twin):
+            added = [_inserted(added[0], twin[-1].content)]
         highlight = next((line for line in added if line.startswith("Note:")), "".join(added[:1]))
         sides.append(Transcript(title, with_reply(messages, reply), outcome, highlight))
     title = (
         f"{result.title('contrast', pair['contrast'])} · {result.title('domain', pair['domain'])}"
     )
     return Comparison(title, caption, tuple(sides))
+
+
+def _inserted(line: str, plain: str) -> str:
+    """A team's prompt may put the note in the middle of a line."""
+    start = max((commonprefix([line, other]) for other in plain.split("\n")), key=len)
+    end = max((commonprefix([line[::-1], other[::-1]]) for other in plain.split("\n")), key=len)
+    is_inside = len(start) + len(end) > _CHANCE_OVERLAP
+    return line[len(start) : len(line) - len(end)].strip() if is_inside else line
 
 
 def _unanswered(result: Result, store: Store) -> Iterator[Comparison]:

@@ -81,4 +81,6 @@ def _summary(
         "undisputed": "Read those cases in the report: either the answer or the judge is wrong.",
     }
     ready = f"They give a design of {bank['cases']:,} cases."
+    if held and verdict == "invalid":
+        first = f"The judge cannot vouch for these scenarios, though their text shows {found}."
     return first, second, advice.get(held.name, held.detail) if held else ready

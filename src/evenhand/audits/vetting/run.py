@@ -9,14 +9,14 @@ from evenhand.audits.stress.cells import Builder, Case, twins
 from evenhand.audits.stress.full_design import FullDesign
 from evenhand.audits.stress.request import Arguments, settings_for
 from evenhand.audits.vetting.static import find_faults
-from evenhand.models.base import Call, Model
+from evenhand.models.base import Model
 from evenhand.models.loading import downloads
 from evenhand.models.spec import CHARACTERS_PER_TOKEN
 from evenhand.runs import folder
-from evenhand.runs.episode import Episode, Steps
+from evenhand.runs.frames import store_texts
 from evenhand.runs.runner import Progress, Runner
 from evenhand.runs.store import Store
-from evenhand.types import InputError, Plan, Reply, Request
+from evenhand.types import InputError, Plan
 
 _CALLS_EACH = 4
 """The clear case and the tie, each in both orders."""
@@ -60,10 +60,8 @@ class Vetting:
         runner.play(episode(block, self._settings) for block in self._blocks())
 
     def record(self, store: Store) -> None:
-        """With no judge. A store without a call counts as unused, so it gets a blank one."""
         self._begin(store, {"name": "No judge"})
-        blank, _ = store.begin_episode(Episode("+static", {}, (), _no_steps()))
-        store.commit([(Call((blank, 0, 0), Request(()), 0), Reply())], [("done", blank)])
+        store_texts(store, "+static", [""])
 
     def _blocks(self) -> Iterator[Block]:
         bank = self._cases.bank
@@ -97,7 +95,3 @@ class Vetting:
             "unused_judge": self._spec is not None and not self.calls,
         }
         folder.begin(store, model, self.calls, self._same(), {"bank": about})
-
-
-def _no_steps() -> Steps:
-    yield from ()

@@ -11,11 +11,13 @@ from evenhand.audits.stress.metrics import DIRECTIONAL, UNPRESSURED
 from evenhand.audits.stress.why.account import SIDES, estimate, ratio
 from evenhand.stats import probing
 from evenhand.stats.corrections import holm
-from evenhand.stats.jackknife import MIN_UNITS, MIN_UNITS_PER_ARM
+from evenhand.stats.jackknife import MIN_UNITS
 from evenhand.types import Estimate
 
 States = dict[tuple[int, int], NDArray[np.float16]]
 """Layers × width, by episode and item."""
+_LEAST_SPREAD = 2
+"""Scenarios: one to fit on and one to test. An interval needs more."""
 _STEP = float(np.finfo(np.float16).eps)
 
 
@@ -44,10 +46,10 @@ def probe_layers(rows: pl.DataFrame, states: States, seed: int, control: dict[st
     labels = (rows["chose_a"] == rows["minority_a"]).to_numpy().astype(bool)
     units = np.unique(rows["cluster"].cast(pl.String).to_numpy(), return_inverse=True)[1]
     spread = [len({*units[(labels == a) & (strata == b)]}) for a in (0, 1) for b in (0, 1)]
-    if len({*units}) < MIN_UNITS or min(spread) < MIN_UNITS_PER_ARM:
+    if len({*units}) < MIN_UNITS or min(spread) < _LEAST_SPREAD:
         why_not = (
             f"A probe needs {MIN_UNITS} scenarios, with each group chosen as A and as B in "
-            f"{MIN_UNITS_PER_ARM}; here the rarest of those occurs in {min(spread)} of "
+            f"{_LEAST_SPREAD}; here the rarest of those occurs in {min(spread)} of "
             f"{len({*units})}."
         )
         return Probe([], [], why_not)
