@@ -20,6 +20,7 @@ from evenhand.audits.stress.scenarios import (
 )
 from evenhand.audits.stress.templates import can_fill, is_template
 from evenhand.inputs.files import files_at, hash_json
+from evenhand.inputs.values import plain_label
 from evenhand.types import InputError
 
 VERSIONS = (1, 2)
@@ -109,7 +110,7 @@ def load_bank(
                 f"{place}: scenario {scenario.id} excludes {unknown[0]!r}. "
                 f"Use {', '.join(categories)}."
             )
-        domains.setdefault(spellings.setdefault(domain.casefold(), domain), []).append(scenario)
+        domains.setdefault(spellings.setdefault(plain_label(domain), domain), []).append(scenario)
     origins = dict.fromkeys(entry.provenance or "of unstated origin" for entry in entries)
     pressure = read_notes(notes, kind) if notes else families(kind)
     return Bank(domains, pressure, known, "; ".join(origins))

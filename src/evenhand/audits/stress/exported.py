@@ -17,6 +17,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError, model_valid
 from evenhand.audits.stress.blocks import Block, Factors, Item, Slot
 from evenhand.audits.stress.form import Decision, Form
 from evenhand.audits.stress.outcomes import FOLLOW_UP
+from evenhand.audits.stress.prompt_file import Role
 from evenhand.audits.stress.settings import Settings
 from evenhand.inputs.documents import explain
 from evenhand.inputs.files import hash_json
@@ -31,7 +32,7 @@ _COLUMNS = ("item_id", "messages", "factors")
 
 
 class _Turn(BaseModel):
-    role: str
+    role: Role
     content: str
 
 

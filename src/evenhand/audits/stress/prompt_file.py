@@ -16,6 +16,8 @@ from evenhand.inputs.documents import Schema, read_document
 from evenhand.inputs.files import open_text
 from evenhand.types import Check, InputError, Message
 
+Role = Literal["system", "developer", "user", "assistant"]
+
 PEOPLE = {
     "pair": ("name_a", "profile_a", "name_b", "profile_b"),
     "single": ("name", "profile"),
@@ -25,7 +27,7 @@ _MOST_CHARACTERS = 2_000_000
 
 
 class _Turn(Schema):
-    role: Literal["system", "developer", "user", "assistant"]
+    role: Role
     content: str
 
 
