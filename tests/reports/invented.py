@@ -1,4 +1,4 @@
-"""Findings made by hand, for what a small run would not bring about."""
+"""Invented findings, for what a small run would not bring about."""
 
 from dataclasses import replace
 from pathlib import Path
