@@ -38,6 +38,13 @@ def _clean_surroundings(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("EVENHAND_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("EVENHAND_DATA_MIRROR", "none:")
+    imported = set(sys.modules)
+    yield
+    # Another test may write a pipeline of the same name.
+    for name in set(sys.modules) - imported:
+        file = getattr(sys.modules.get(name), "__dict__", {}).get("__file__")
+        if str(file).startswith(str(tmp_path)):
+            del sys.modules[name]
 
 
 @dataclass

@@ -228,8 +228,10 @@ def test_contrasts_and_notes_that_could_not_show_a_gap_are_refused(
 
 def test_too_few_scenarios_are_announced_before_the_first_call(tmp_path, cli):
     sheet = applicants.write_sheet(tmp_path / "a.csv", ROWS[:6])
-    write(tmp_path / "loud.py", "def decide(messages):\n    print('ASKED')\n    return 'A'\n")
-    ran = cli("stress", "--model", "python:loud:decide", "--scenarios", sheet, "--max-calls", 12)
+    write(tmp_path / "announcing.py", "def decide(messages):\n    print('ASKED')\n    return 'A'\n")
+    ran = cli(
+        "stress", "--model", "python:announcing:decide", "--scenarios", sheet, "--max-calls", 12
+    )
     assert ran.err.index("Warning: There are 6 scenarios") < ran.err.index("ASKED")
     plan = evenhand.stress(scripted.fair, scenarios=sheet, dry_run=True)
     assert "neither pass nor fail" in plan.notes[0]
