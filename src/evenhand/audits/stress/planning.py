@@ -53,7 +53,7 @@ def cautions(run: StressRun) -> Iterator[str]:
         )
     elif source.size < MIN_UNITS:
         yield (
-            f"The budget covers {source.size} scenarios, and a verdict needs {MIN_UNITS}, so this "
+            f"A verdict needs {MIN_UNITS} scenarios, and the budget covers {source.size}, so this "
             "run can neither pass nor fail. Raise --max-calls."
         )
     elif source.round_size < ENOUGH_TO_PASS:
