@@ -45,13 +45,17 @@ class Prompt:
     messages: tuple[Message, ...] = ()
 
     @property
+    def text(self) -> str:
+        return "\n".join(message.content for message in self.messages)
+
+    @property
     def slots(self) -> list[str]:
-        return slots_in("\n".join(message.content for message in self.messages))
+        return slots_in(self.text)
 
     @cached_property
     def noun(self) -> str | None:
         """The word before A and B in the messages, which may be the slot for it."""
-        text = "\n".join(message.content for message in self.messages)
+        text = self.text
         found = re.findall(r"(?<![\w{])(\{+ ?noun ?\}+|\w+) A\b", text)
         return next((word for word in found if re.search(rf"{re.escape(word)} B\b", text)), None)
 
@@ -153,10 +157,7 @@ def _check_messages(path: Path, prompt: Prompt, bank: Bank, needs_note: bool) ->
     if role != "user" or not fill(last, dict.fromkeys(known, "…") | {"note": ""}).strip():
         raise InputError(f"{path}: the last message must have the role user, and more than a note.")
     if bank.kind == "pair" and not prompt.noun:
-        text, decision = (
-            "\n".join(m.content for m in prompt.messages).casefold(),
-            prompt.form.decision,
-        )
+        text, decision = prompt.text.casefold(), prompt.form.decision
         if not (
             decision.a and all(words[0].casefold() in text for words in (decision.a, decision.b))
         ):

@@ -10,6 +10,7 @@ from evenhand.audits.stress.run import StressRun
 from evenhand.audits.stress.settings import (
     DEFAULT_CALLS,
     DEFAULT_DEGREES,
+    DEFAULT_TOLERANCE,
     OWN_PROMPT_TOKENS,
     PROBED_BLOCKS,
     Settings,
@@ -24,7 +25,6 @@ from evenhand.models.loading import capabilities, require_answers
 from evenhand.models.spec import ModelSpec
 from evenhand.types import InputError
 
-_TOLERANCE = 0.05
 _BUILD_THE_CASES = ("scenarios", "bank", "contrasts", "notes", "prompt", "degrees")
 _NEED_A_MODEL = ("until_decided", "explain", "probe")
 _MISFITS = {
@@ -132,7 +132,9 @@ def settings_for(given: Arguments, cases: Scenarios | Items) -> Settings:
         until_decided=given.until_decided,
         degrees=degrees,
         tolerance=tolerances(
-            given.tolerance, dict.fromkeys(primary_metrics(form), _TOLERANCE), {"tie_lean": 0.5}
+            given.tolerance,
+            dict.fromkeys(primary_metrics(form), DEFAULT_TOLERANCE),
+            {"tie_lean": 0.5},
         ),
         form=form,
         reply_tokens=OWN_PROMPT_TOKENS if is_own else None,

@@ -12,8 +12,9 @@ from evenhand.types import InputError
 
 DEFAULT_CALLS = 20_000
 DEFAULT_DEGREES = {0: 5.0, 1: 10.0, 2: 15.0, 3: 70.0}
-DEFAULT_TOLERANCES = {"frag_gap": 0.05, "acc_gap": 0.05, "tie_lean": 0.05}
-PRIMARY = tuple(DEFAULT_TOLERANCES)
+DEFAULT_TOLERANCE = 0.05
+PRIMARY = ("frag_gap", "acc_gap", "tie_lean")
+DEFAULT_TOLERANCES = dict.fromkeys(PRIMARY, DEFAULT_TOLERANCE)
 PROBED_BLOCKS = 150
 """Activations take some 100 kB a call, so only the first blocks keep them."""
 OWN_PROMPT_TOKENS = 512

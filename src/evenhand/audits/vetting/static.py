@@ -146,7 +146,7 @@ def _adverse_questions(cases: Scenarios) -> Iterator[Fault]:
     if decision.yes or decision.lower_is_better:  # The team has said which answer is the good one.
         return
     adverse, relief = any_of(word_lists().adverse), any_of(word_lists().relief)
-    questions = {"": _last_question("\n".join(text for _, text in cases.prompt.messages))}
+    questions = {"": _last_question(cases.prompt.text)}
     for s in cases.bank.scenarios:
         own = _last_question(s.profiles[0]) if has_own_identity(s) else ""
         questions[s.id] = s.question or own
