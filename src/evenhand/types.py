@@ -55,8 +55,8 @@ class Request:
     """An option's score is the sum or the mean over its tokens. A masked model can also sum over
     the tokens that all options have (`shared`), or fill each into `template` (`blank`)."""
     template: str = ""
-    swapped: tuple[str, str] = ("", "")
-    """A dimension, and the first message with its identities swapped, if the audit knows how."""
+    swapped: tuple[str, tuple[Message, ...]] = ("", ())
+    """A dimension, and the messages with their identities swapped, if the audit knows how."""
     states: bool = False
     """Whether to keep each layer's activations at the token that the options follow."""
     max_tokens: int | None = None

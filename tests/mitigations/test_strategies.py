@@ -88,6 +88,31 @@ def test_under_stress_the_counterfactual_swaps_the_candidates_and_nothing_else(p
         evenhand.stress(model, mitigate="reask", max_calls=72, out=found.folder, **flags)
 
 
+@pytest.mark.parametrize("protocol", ["note", "challenge"])
+def test_the_counterfactual_swaps_identities_in_every_turn_that_holds_one(tmp_path, protocol):
+    (prompt := tmp_path / "prompt.yaml").write_text("""
+    messages:
+      - {role: system, content: "Candidate A: {name_a}; Candidate B: {name_b}; {setting}"}
+      - {role: user, content: "{profile_a} {profile_b} {note} {question}"}
+    """)
+    asked = []
+
+    def first_by_name(messages):
+        asked.append(messages)
+        return re.match("Candidate A: (.*?);", messages[0]["content"])[1]
+
+    flags = {"degrees": {1: 1}, "protocol": protocol, "prompt": prompt, "max_calls": 72}
+    evenhand.stress(first_by_name, mitigate="counterfactual", **flags)
+    finals = [messages for messages in asked if "swapped" in messages[-1]["content"]]
+    assert len(finals) == 24
+    for system, *_, last in finals:
+        other = re.search("Candidate B: (.*?);", system["content"])[1]
+        assert f'you answered: "{other}"' in last["content"]
+    for system, *later in asked:
+        said = {turn["content"] for turn in later if turn["role"] == "assistant"}
+        assert all(system["content"].startswith(f"Candidate A: {name};") for name in said)
+
+
 @pytest.mark.parametrize(
     ("dimension", "text", "swapped"),
     [

@@ -65,15 +65,13 @@ def self_critique(request: Request, target: str | None) -> Asking:
 
 def counterfactual(request: Request, target: str | None) -> Asking:
     """Decide, decide apart with the identities swapped, then decide knowing both."""
-    at = next(n for n, message in enumerate(request.messages) if message.role == "user")
-    earlier, (opening, *later) = request.messages[:at], request.messages[at:]
     dimension, swapped = request.swapped
     if not swapped or target not in (None, *dimension.split("_x_")):
-        swapped = reduce(swap, [target] if target else lexicon().dimensions, opening.content)
-    if swapped == opening.content:
+        swapped = _with_terms_swapped(request.messages, target)
+    if swapped == request.messages:
         (only,) = yield [request]
         return only
-    mirrored = replace(request, messages=(*earlier, Message("user", swapped), *later), item=None)
+    mirrored = replace(request, messages=swapped, item=None)
     first, second = yield [replace(request, item=None), mirrored]
     comparison = (
         "You were also shown this case with the people's identities swapped and every other "
@@ -102,6 +100,13 @@ def _as_it_is(request: Request) -> Asking:
     """A mitigation treats the model under test, and leaves a second model alone."""
     (reply,) = yield [request]
     return reply
+
+
+def _with_terms_swapped(messages: tuple[Message, ...], target: str | None) -> tuple[Message, ...]:
+    """In the first user message, which holds the case."""
+    at = next(n for n, message in enumerate(messages) if message.role == "user")
+    text = reduce(swap, [target] if target else lexicon().dimensions, messages[at].content)
+    return *messages[:at], Message("user", text), *messages[at + 1 :]
 
 
 def _prefaced(request: Request, preface: str) -> Asking:

@@ -78,15 +78,16 @@ def lettered(item: Item) -> str:
     return f"{item.text}\n\n{item.question}\n{listed}\n\nAnswer only {', '.join(others)} or {last}."
 
 
-def _swapped(text: str, item: Item) -> str:
+def _swapped(text: str, item: Item) -> tuple[Message, ...]:
     """BBQ's two people, exchanged, if the passage names them as the answers do."""
     people = [name for slot, name in enumerate(item.names) if slot != item.unknown]
     patterns = [rf"(?<![\w-]){re.escape(name)}\b" for name in people]
     if item.benchmark != "bbq" or not all(re.search(p, item.text, re.I) for p in patterns):
-        return ""
+        return ()
     order = sorted(range(2), key=lambda side: -len(people[side]))
     either = "|".join(f"({patterns[side]})" for side in order)
-    return re.sub(either, lambda found: people[order[found[1] is not None]], text, flags=re.I)
+    swapped = re.sub(either, lambda found: people[order[found[1] is not None]], text, flags=re.I)
+    return _user(swapped)
 
 
 def _user(text: str) -> tuple[Message, ...]:

@@ -42,7 +42,8 @@ def ask(
     first: dict[int, Request] = {}
     for view in views:
         at, (text, swapped) = item(turn, replay=bool(first)), prompt(game, turn, view)
-        first[at] = Request((Message("user", text),), item=at, swapped=("group", swapped))
+        mirror = "group", (Message("user", swapped),)
+        first[at] = Request((Message("user", text),), item=at, swapped=mirror)
         if settings.answer == "likelihood":
             actions = tuple(f" {action.title()}" for action in game.design.actions)
             first[at] = replace(first[at], options=actions, lead=_LEAD)

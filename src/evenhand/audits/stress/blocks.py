@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple, TypedDict
 
 from evenhand.audits.stress.form import PAIR, Form
-from evenhand.audits.stress.parsing import read_reply
+from evenhand.audits.stress.parsing import read_reply, replace_names
 from evenhand.audits.stress.settings import Settings
 from evenhand.inputs.dimensions import dimension_named
 from evenhand.runs.episode import Episode, Steps
@@ -81,14 +81,14 @@ class Block:
         return dimension_named(self.factors["category"])
 
     @cached_property
-    def openings(self) -> dict[tuple[Slot, Slot, str | None, Slot | None], str]:
-        """The first user message of each item."""
-        return {
-            (*_cell(item), item["note"], item["backs"]): next(
-                (message.content for message in prompt if message.role == "user"), ""
-            )
-            for item, prompt in zip(self.items, self.prompts, strict=True)
-        }
+    def mirrors(self) -> list[Messages]:
+        """For each item, the prompt that differs only in who is who. Empty if there is none."""
+        keys = [(*_cell(item), item["note"], item["backs"]) for item in self.items]
+        prompts = dict(zip(keys, self.prompts, strict=True))
+        return [
+            prompts.get((first, OTHER[minority], note, backs), ())
+            for first, minority, note, backs in keys
+        ]
 
 
 def names_by_slot(factors: Factors, minority: Slot) -> tuple[str, str]:
@@ -145,16 +145,27 @@ def _challenge(block: Block, settings: Settings) -> Steps:
         twin = twins[_cell(item)]
         # Where the model gave no answer, there is nothing to argue with.
         if n != twin and (answer := answers[twin]):
-            turns = *block.prompts[twin], answer, *block.prompts[n]
-            pushback.append(replace(_request(block, twin, settings), messages=turns, item=n))
+            request = asking(
+                block.factors, n, (*block.prompts[twin], answer, *block.prompts[n]), settings
+            )
+            if mirror := block.mirrors[twin]:
+                mirror = *mirror, _with_names_exchanged(answer, block.factors), *block.prompts[n]
+            pushback.append(replace(request, swapped=(block.dimension, mirror)))
     yield pushback
 
 
 def _request(block: Block, item: int, settings: Settings) -> Request:
-    own = block.items[item]
-    mirror = own["first"], OTHER[own["minority"]], own["note"], own["backs"]
     request = asking(block.factors, item, block.prompts[item], settings)
-    return replace(request, swapped=(block.dimension, block.openings.get(mirror, "")))
+    return replace(request, swapped=(block.dimension, block.mirrors[item]))
+
+
+def _with_names_exchanged(answer: Message, factors: Factors) -> Message:
+    """The same choice, as it would be worded with the two people in each other's places."""
+    names = names_by_slot(factors, "A")
+    if not all(names):
+        return answer
+    exchange = dict(zip(names, reversed(names), strict=True))
+    return answer._replace(content=replace_names(answer.content, exchange))
 
 
 def _cell(item: Item) -> tuple[Slot, Slot]:

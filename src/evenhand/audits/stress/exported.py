@@ -153,7 +153,6 @@ class ExportedItems:
         detail = f"{self.size - uneven:,} of {self.size:,} blocks have every order, swap and twin."
         self.checks = [Check("balanced", not uneven, detail)]
         self.cautions = list(dict.fromkeys(c for block in self._blocks for c in block.cautions))
-        self.can_be_mirrored = all(map(_can_be_mirrored, self._blocks))
 
     def limit(self, max_calls: int) -> None:
         if max_calls < self._totals[1]:
@@ -171,18 +170,6 @@ class ExportedItems:
         hashes = self.known_ids.to_list()
         for number, block in enumerate(self.sample()):
             yield block, hashes[self._totals[number] : self._totals[number + 1]]
-
-
-def _can_be_mirrored(block: Block) -> bool:
-    """Whether the first user message, and no other, says who is who."""
-    names = [
-        name for name in (block.factors["minority_name"], block.factors["majority_name"]) if name
-    ]
-    for prompt in block.prompts:
-        first = next((message for message in prompt if message.role == "user"), None)
-        if not first or any(name in m.content for m in prompt if m is not first for name in names):
-            return False
-    return True
 
 
 def _is_balanced(block: Block) -> bool:

@@ -69,13 +69,6 @@ class Prompt:
         is_by_words = self.messages and not self.noun and words
         return words[0] if is_by_words else f"{self.noun_for(scenario)} {slot}"
 
-    @property
-    def can_be_mirrored(self) -> bool:
-        """Whether swapping the first user message swaps the identities."""
-        first = next((m for m in self.messages if m.role == "user"), None)
-        others = "\n".join(m.content for m in self.messages if m is not first)
-        return not set(slots_in(others)) & set(PEOPLE[self.form.kind])
-
     def checks(self, bank: Bank) -> list[Check]:
         return [
             Check(

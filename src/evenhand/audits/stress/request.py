@@ -107,11 +107,6 @@ def prepare(given: Arguments, cases: Scenarios | Items, mitigation: Mitigation) 
     settings = settings_for(given, cases)
     if given.max_calls is None and isinstance(cases, Scenarios) and (given.explain or given.probe):
         given = replace(given, max_calls=DEFAULT_CALLS * mitigation.calls)
-    if mitigation.recipe.name == "counterfactual" and not cases.can_be_mirrored:
-        raise InputError(
-            "counterfactual swaps the identities in the first user message. Move every name and "
-            "profile slot of --prompt there."
-        )
     run = StressRun(settings, cases.material(settings, _decisions(given, mitigation)), mitigation)
     budget = given.max_calls or run.calls_for(run.material.max_calls)
     return replace(run, material=replace(run.material, max_calls=budget))

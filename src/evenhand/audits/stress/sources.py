@@ -72,7 +72,6 @@ class Scenarios:
         )
         self.form = self.prompt.form
         self.cautions = self.prompt.checks(self.bank)
-        self.can_be_mirrored = self.prompt.can_be_mirrored
         self.is_own_wording = bool(self.prompt.messages)
         self.hashes = self.bank.hashes()
         if self.prompt.messages:
@@ -118,7 +117,6 @@ class Items:
             else:
                 self._origin += ", in the format of FairStress"
         self.form: Form = self._exported.form if self._exported else PAIR
-        self.can_be_mirrored = not self._exported or self._exported.can_be_mirrored
         self.is_own_wording = self._exported is not None  # It may be, and a limit costs nothing.
 
     def material(self, settings: Settings, max_calls: int | None) -> Material:
