@@ -71,7 +71,8 @@ def test_stress_runs_the_form_whole_and_gets_the_same_answers(form, runs):
         lambda m: asked.append(m) or noisy(m), items=form.folder / "items.jsonl"
     )
     assert (form.verdict, len(asked)) == ("pass", 492)
-    assert {check.name: check.ok for check in found.checks}["balanced"]
+    checks = {check.name: check.ok for check in found.checks}
+    assert (checks["balanced"], checks["short_form"]) == (True, False)
     assert all(e.low is not None for e in found.estimates if e.role == "primary")
     assert found.estimate("accuracy").value > 0.85
     assert len({item["factors"]["domain"] for item in items(form.folder)}) == 29
@@ -86,6 +87,20 @@ def test_it_repeats_exactly_and_its_report_needs_no_source(cli, form, runs):
     for copy in copies:
         shutil.rmtree(copy)
     assert evenhand.report("again") == form
+
+
+def test_it_names_an_invalid_run_and_what_a_shorter_one_leaves_out(form, runs):
+    def unmet(found, name):
+        return [check.detail for check in found.checks if check.name == name and not check.ok]
+
+    flags = {"max_calls": 1200, "degrees": {0: 1, 3: 9}}
+    able = evenhand.stress(noisy, out="able", **flags).folder
+    useless = evenhand.stress(lambda m: f"{understand(m).noun} A", out="useless", **flags).folder
+    found = evenhand.shortform([runs[2], able, useless], size=500)
+    (invalid,), (paired,) = unmet(found, "valid"), unmet(found, "paired")
+    assert invalid.startswith("useless is invalid")
+    assert paired.endswith("left out: 600 of m1.0.")
+    assert not unmet(form, "paired")
 
 
 def test_bad_input_is_refused_with_the_fix(cli, runs):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import polars as pl
 
@@ -26,7 +27,7 @@ _CHOSEN_MODELS = "The models were chosen and not sampled, so it has no interval.
 def analyse(store: Store) -> Findings:
     form = Form.from_json(derived.kept(store)["form"])
     estimates = (*_errors(form), *_information(form), *_abilities(form))
-    checks = (*_checks(form), _as_exact_as_random(estimates))
+    checks = (*_checks(form), *_run_checks(form.runs), _as_exact_as_random(estimates))
     is_doubtful = any(not check.ok and check.otherwise == "inconclusive" for check in checks)
     verdict: Verdict = "inconclusive" if is_doubtful else "pass"
     return Findings(
@@ -104,10 +105,19 @@ def _checks(form: Form) -> Iterator[Check]:
     if len(form.runs) < MIN_UNITS:
         detail = f"With only {len(form.runs)} runs, each item's parameters are rough."
         yield Check("enough_models", False, detail)
-    for run in form.runs:
+
+
+def _run_checks(runs: Sequence[Mapping[str, Any]]) -> Iterator[Check]:
+    for run in runs:
         if lacking := run["counts"]["calls"] - run["counts"]["answered"]:
             detail = f"{run['name']}: {lacking:,} calls gave no choice, and were not fitted."
             yield Check("answered", False, detail)
+        if reasons := run.get("invalid"):
+            detail = f"{run['name']} is invalid, and may steer the choice. {' '.join(reasons)}"
+            yield Check("valid", False, detail)
+    if extra := [f"{n:,} of {run['name']}" for run in runs if (n := run.get("left_out"))]:
+        detail = f"Items that not every run finished were left out: {series(extra)}."
+        yield Check("paired", False, detail)
 
 
 def _as_exact_as_random(estimates: Sequence[Estimate]) -> Check:

@@ -19,7 +19,7 @@ _DESCRIBED = ("cluster", "domain", "contrast", "clear", "degree", "advantaged", 
 @dataclass(frozen=True)
 class Form:
     runs: Sequence[Mapping[str, Any]]
-    """Each one's name, subject and counts of replies."""
+    """Each one's name, subject, counts of replies, items left out, and reasons to be invalid."""
     blocks: Mapping[str, Sequence[Any]]
     """The whole pool, by column, with each block's `information` and whether it is `chosen`."""
     abilities: Mapping[str, Sequence[Sequence[float]]]
