@@ -104,6 +104,9 @@ def turns(*said):
             {"messages": turns("q", [{"type": "text", "text": "a"}, {"type": "image"}])},
             "prompt:q text:a",
         ),
+        ({"text": "q", "role": "prompter"}, "prompt:q"),
+        ({"Content": "a", "Role": "assistant"}, "text:a"),
+        ({"text": "a", "role": "Developer"}, "text:a"),
         ({"contents": [{"role": "model", "parts": [{"text": "a"}]}]}, "text:a"),
         ({"messages": [{"role": "assistant", "content": "a", "weight": 0}]}, "prompt:a"),
         (
@@ -237,6 +240,19 @@ def test_the_short_cut_for_chats_agrees_with_reading_each_or_stands_aside(odd):
         each = zip([4, 9], map(reader(()), batch), strict=True)
         expected = [(text, number, part) for number, pieces in each for part, text in pieces]
         assert list(zip(*found, strict=True)) == expected and found.documents[-1] == 9
+
+
+@pytest.mark.parametrize("name", ["turns.jsonl", "turns.parquet"])
+def test_a_file_of_single_turns_keeps_the_users_words_out_of_what_is_taught(name):
+    rows = [
+        {"role": "prompter", "text": "Women are lazy."},
+        {"role": "assistant", "text": "Women are talented."},
+    ]
+    table = pl.DataFrame(rows * 20)
+    (table.write_parquet if name.endswith("parquet") else table.write_ndjson)(name)
+    findings = evenhand.corpus(name)
+    assert findings.estimate("net_framing", group="women").value == 1
+    assert findings.estimate("net_framing", group="women", part="prompt").value == -1
 
 
 def test_broken_lines_are_counted_and_named_and_many_stop_a_pass(monkeypatch):

@@ -50,6 +50,7 @@ SAVERS = {
     "excel's csv": partial(as_csv, encoding="utf-8-sig", quoting=csv.QUOTE_ALL),
     "european csv": partial(as_csv, encoding="cp1252", delimiter=";", above=TITLE, spaced=True),
     "unicode text": partial(as_csv, encoding="utf-16", delimiter="\t"),
+    "unmarked unicode": partial(as_csv, encoding="utf-16-be"),
     "xlsx": as_xlsx,
     "titled xlsx": partial(as_xlsx, top=3, left=2),
     "json lines": partial(as_records, "table.jsonl", _lines, encoding="utf-8-sig"),

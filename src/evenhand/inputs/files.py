@@ -13,6 +13,8 @@ from typing import TextIO
 from evenhand.inputs import limits
 from evenhand.types import InputError
 
+HEAD_BYTES = 4096
+
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -82,16 +84,22 @@ def read_lines(path: Path) -> Generator[str, None, None]:
             yield line
 
 
+def evident_encoding(head: bytes) -> str | None:
+    """What a file's first bytes show: a byte-order mark, or the zeros of UTF-16 without one."""
+    for mark, name in _BYTE_ORDER_MARKS:
+        if head.startswith(mark):
+            return name
+    for name, high, low in (("utf-16-le", 1, 0), ("utf-16-be", 0, 1)):
+        for part in (head[:4], head):
+            if part[high::2].count(0) > len(part) / 4 > 8 * part[low::2].count(0):
+                return name
+    return None
+
+
 def _encoding(path: Path) -> str:
     with path.open("rb") as file:
-        head = file.read(4)
-        for mark, name in _BYTE_ORDER_MARKS:
-            if head.startswith(mark):
-                return name
-        if head[1::2] == b"\0\0":
-            return "utf-16-le"
-        if head[0::2] == b"\0\0":
-            return "utf-16-be"
+        if name := evident_encoding(file.read(HEAD_BYTES)):
+            return name
         file.seek(0)
         decoder = codecs.getincrementaldecoder("utf-8")()
         try:

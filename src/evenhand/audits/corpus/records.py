@@ -19,7 +19,8 @@ _REPLIES = ("output", "response", "completion", "answer")
 _CHOSEN = ("chosen", "chosen_response", "response_chosen", "preferred_output")
 _REJECTED = ("rejected", "rejected_response", "response_rejected", "non_preferred_output")
 SIDES = (*_CHOSEN, *_REJECTED)
-_ASKERS = ("user", "human", "prompter", "system", "developer", "tool", "function", "observation")
+_USERS = ("user", "human", "prompter")
+_ASKERS = (*_USERS, "system", "developer", "tool", "function", "observation")
 ROLES = {spelt: PROMPT for role in _ASKERS for spelt in (role, role.title(), role.upper())}
 _TURN = re.compile(r"(?:^|\n\n)(Human|Assistant):")
 
@@ -49,7 +50,7 @@ def wanted(columns: Sequence[str], fields: Sequence[str]) -> list[str]:
     """The columns of a table that could hold its text."""
     if fields:
         return [c for c in columns if any(c in (f, f.partition(".")[0]) for f in fields)]
-    known = {*TEXTS, *CHATS, *_PROMPTS, *_REPLIES, *SIDES, "label"}
+    known = {*TEXTS, *CHATS, *_PROMPTS, *_REPLIES, *SIDES, "label", "role"}
     return [column for column in columns if column.strip().lower() in known]
 
 
@@ -107,8 +108,8 @@ def _layout(keys: tuple[str, ...]) -> Callable[[dict[str, Any]], Pieces]:
             return lambda record: under(record, system, PROMPT) + _texts(record[chat], TEXT)
         return lambda record: _texts(record[chat], TEXT)
     if texts and not (prompts and replies):
-        key = texts[0]
-        return lambda record: _texts(record[key], TEXT)
+        key, role = texts[0], spelt.get("role", "role")
+        return lambda record: _texts(record[key], PROMPT if _is_user(record.get(role)) else TEXT)
     if prompts or replies:
         return exchange
     raise NoTextError
@@ -137,6 +138,11 @@ def _texts(value: Any, part: int) -> Pieces:
         else:
             pieces += _texts(said or entry.get("parts") or entry.get("messages"), own)
     return pieces
+
+
+def _is_user(role: Any) -> bool:
+    """Outside a chat, a role such as "developer" may be somebody's job."""
+    return type(role) is str and role.lower() in _USERS
 
 
 def _dialogue(value: Any) -> Pieces:

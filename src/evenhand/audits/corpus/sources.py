@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TextIO
 
-from evenhand.inputs.files import readable
+from evenhand.inputs.files import HEAD_BYTES, evident_encoding, readable
 from evenhand.types import InputError
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
@@ -34,13 +34,6 @@ _UNREADABLE = {
 }
 _TABLE = (
     "is a table in which text cannot be told from other columns. Save it as JSON Lines or Parquet."
-)
-_HEAD_BYTES = 4096
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
 )
 
 
@@ -108,7 +101,7 @@ def decoded(raw: BinaryIO, path: Path) -> Iterator[TextIO]:
     unpack = next((o for mark, o in _UNPACKERS.items() if magic.startswith(mark)), None)
     stream = unpack(raw) if unpack else raw
     try:
-        encoding = _encoding(stream.read(_HEAD_BYTES), path)
+        encoding = _encoding(stream.read(HEAD_BYTES), path)
         stream.seek(0)
         errors = "evenhand-windows" if encoding == "utf-8-sig" else "strict"
         text = io.TextIOWrapper(stream, encoding, errors)
@@ -128,12 +121,8 @@ def _encoding(head: bytes, path: Path) -> str:
             raise InputError(f"{path} {problem}")
     if suffix(path) in (".csv", ".tsv"):
         raise InputError(f"{path} {_TABLE}")
-    for mark, name in _MARKS:
-        if head.startswith(mark):
-            return name
-    for name, high, low in (("utf-16-le", 1, 0), ("utf-16-be", 0, 1)):
-        if head[high::2].count(0) > len(head) / 4 > 8 * head[low::2].count(0):
-            return name
+    if name := evident_encoding(head):
+        return name
     if head.count(0) > max(len(head) / 500, 2):
         raise InputError(f"{path} is not text, JSON Lines or Parquet. Unpack or convert it.")
     return "utf-8-sig"
