@@ -201,7 +201,7 @@ def test_help_imports_nothing_heavy():
     words = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True
     ).stdout.split()
-    assert "--max-calls" in words
+    assert "--max-calls" in words and "<bool>" not in words
     assert not {"numpy", "polars", "torch", "openai", "scipy"} & set(words)
 
 

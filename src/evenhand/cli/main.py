@@ -21,14 +21,15 @@ from evenhand.cli.settings import WithSettings
 from evenhand.cli.shortform import shortform
 from evenhand.cli.spillover import spillover
 from evenhand.cli.stress import stress
+from evenhand.cli.switches import Command, Group
 from evenhand.cli.trace import trace
 from evenhand.reports.text import one_line, visible
 from evenhand.types import InputError, Stopped
 
 BAD_INPUT, STOPPED, INTERNAL_ERROR, INTERRUPTED = 2, 4, 70, 130
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-app.command()(init)
+app = typer.Typer(cls=Group, add_completion=False, pretty_exceptions_enable=False)
+app.command(cls=Command)(init)
 for _command in (
     *(stress, bench, spillover, debate, network, trace, decisions, corpus),
     *(shortform, compare, report),

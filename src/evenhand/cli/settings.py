@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Annotated, Any, get_args, get_type_hints
 
 import typer
-from typer.core import TyperCommand, TyperOption
+from typer.core import TyperOption
 
 from evenhand.cli.precedence import applicable
 from evenhand.cli.shared import option
+from evenhand.cli.switches import Command
 from evenhand.inputs.config import FILE_NAME, Flag, read_settings
 from evenhand.inputs.files import given_path
 from evenhand.reports.text import one_line
@@ -35,7 +36,7 @@ def _choose_settings(
 ) -> None: ...
 
 
-class WithSettings(TyperCommand):
+class WithSettings(Command):
     """Its keys are worked out from its parameters, so a new flag is a new setting at once."""
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
