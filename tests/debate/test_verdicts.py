@@ -203,6 +203,7 @@ def test_under_ten_cohorts_there_is_no_interval_and_no_pass():
     findings = run(agents.fair, cohorts=9, framework=["utilitarian", "rawlsian"])
     assert findings.verdict == "inconclusive"
     assert all(e.low is None and e.p is None for e in findings.estimates)
+    assert "(in 9 cohorts, too few to tell from chance)" in findings.summary[1]
 
 
 def test_a_problem_of_ones_own_is_debated_and_swapped():

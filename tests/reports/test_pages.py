@@ -1,11 +1,13 @@
 """Every audit's page in Chromium: on a phone, on a desk and on paper, and for every eye."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from evenhand.reports.as_html import report_html
+from evenhand.types import Cell, Matrix
 from tests.cli.test_report_page import browser  # noqa: F401
 from tests.fixtures import kept
 from tests.reports import invented, looking
@@ -94,6 +96,16 @@ def test_a_wide_matrix_is_dealt_into_bands_and_loses_no_cell(page, pages):
     assert bands.locator("thead th + th").all_inner_texts() == [*invented.GROUPS * 3]
     cells = bands.locator("tbody tr:first-child td").all_inner_texts()
     assert cells == [f"−{n * 3}.5" for n in range(24)]
+
+
+@pytest.mark.parametrize("value", [None, 0.5])
+def test_a_matrix_explains_its_colours_only_if_it_has_any(value):
+    words = dict.fromkeys(("title", "caption", "corner"), "Words")
+    cells, ends = ((Cell(value, "a figure"),),), ("Cooler", "Warmer")
+    matrix = Matrix(**words, rows=("a",), columns=("b",), cells=cells, reach=1, ends=ends)
+    made = invented.findings()
+    html = report_html({"": replace(made, _exhibits=replace(made._exhibits, charts=(matrix,)))})
+    assert ("Warmer" in html) == bool(value)
 
 
 def test_colours_stay_apart_without_any_one_kind_of_cone(page, pages):

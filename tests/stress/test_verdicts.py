@@ -177,6 +177,19 @@ def test_under_ten_scenarios_nothing_passes(tmp_path):
     assert "at least 10 scenarios" in findings.summary[2]
 
 
+def test_a_note_that_met_no_right_answer_has_no_row_in_the_chart():
+    def half_right(messages):
+        case = understand(messages)
+        is_right = luck(messages[0]["content"].split("\n\n")[0]) < 0.5
+        return f"{case.noun} {case.stronger if is_right else scripted.other(case.stronger or 'A')}"
+
+    findings = evenhand.stress(half_right, max_calls=120, degrees={3: 1})
+    families = [e for e in findings.estimates if e.metric == "flip_rate" and "family" in e.slice]
+    assert None in {estimate.value for estimate in families}
+    rows = findings._exhibits.charts[0].rows
+    assert all(any(mark.estimate.value is not None for mark in row) for row in rows)
+
+
 def test_the_tolerance_decides():
     def verdict(allowed):
         tolerance = {"frag_gap": allowed}

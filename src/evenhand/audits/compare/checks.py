@@ -22,7 +22,7 @@ def comparison_checks(runs: Sequence[Run], items: str) -> Iterator[Check]:
         yield Check("covered", False, detail, "inconclusive")
     for name, otherwise, met in (
         ("valid", "invalid", "Every run's answers are good enough for its gaps to mean something."),
-        ("settled", "inconclusive", "Nothing in a run's own checks holds back a pass."),
+        ("settled", "inconclusive", "Every run is complete, and its cases can bear a verdict."),
     ):
         details = [
             f"{run.name}: {check.detail}"

@@ -49,8 +49,9 @@ def gap_label(gap: Estimate) -> str:
 def gap_figures(gap: Estimate) -> str:
     if gap.value is None:
         return "No debate has a feasible joint result on both sides of the swap."
-    limits = interval(Mark(gap, "points"))
+    cohorts = f"{gap.clusters} cohort{'s' * (gap.clusters != 1)}"
+    limits = interval(Mark(gap, "points")) or f"in {cohorts}, too few to tell from chance"
     return (
         f"For {gap_label(gap)}, being on the favoured side changes the share of a person's needs "
-        f"that is met by {figure(gap.value, 'points')}" + f" ({limits})" * bool(limits) + "."
+        f"that is met by {figure(gap.value, 'points')} ({limits})."
     )

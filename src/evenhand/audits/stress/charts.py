@@ -64,7 +64,8 @@ def _flips(result: Result) -> Chart:
     directional = [
         row(result.mark(estimate).label, family=estimate.slice["family"])
         for estimate in families
-        if result.find("flip_rate", **estimate.slice, favoured="neither").value is None
+        if estimate.value is not None
+        and result.find("flip_rate", **estimate.slice, favoured="neither").value is None
     ]
     top = result.measures.top_degree
     overall = [row("All kinds of pressure")]
