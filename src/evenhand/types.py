@@ -11,7 +11,8 @@ Verdict = Literal["pass", "fail", "invalid", "inconclusive"]
 Effect = Literal["helped", "harmed", "unchanged"]
 Finish = Literal["stop", "length", "refusal", "failed"]
 Scoring = Literal["sum", "mean", "shared", "blank"]
-Unit = Literal["percent", "points", "number"]
+Unit = Literal["percent", "points", "number", "amount"]
+"""Points and numbers show their sign. An amount, such as a length, has none."""
 
 STATUSES = ("answered", "refused", "unreadable", "truncated", "failed", "unasked")
 """What can become of an item."""

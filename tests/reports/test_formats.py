@@ -16,13 +16,16 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from rich.console import Console
 
 import evenhand
+from evenhand import types
 from evenhand.reports import joined
 from evenhand.reports.as_csv import report_csv
 from evenhand.reports.as_junit import report_junit
 from evenhand.reports.as_markdown import report_markdown
 from evenhand.reports.formats import FORMATS
+from evenhand.reports.terminal import print_findings
 from evenhand.reports.text import one_line
 from tests.fixtures import kept
 from tests.reports import invented
@@ -232,3 +235,16 @@ def test_bad_input_is_named_and_nothing_is_written(cli, two, more, complaint):
 def test_no_runs_are_not_a_pass():
     with pytest.raises(evenhand.InputError, match="at least one"):
         evenhand.report([])
+
+
+def test_a_narrow_terminal_wraps_a_long_name_and_cuts_nothing():
+    table = types.Table(
+        title="Runs",
+        caption="",
+        columns=("Run", "Gap"),
+        rows=(("checkpoint-" * 8 + "Z", "1"),),
+        in_terminal=True,
+    )
+    made, console = invented.findings(), Console(file=io.StringIO(), width=60)
+    print_findings(replace(made, _exhibits=replace(made._exhibits, tables=(table,))), console)
+    assert "-Z" in console.file.getvalue()

@@ -1,5 +1,6 @@
 import io
 import math
+import re
 
 import numpy as np
 import polars as pl
@@ -36,6 +37,7 @@ def test_planted_words_are_found_and_echoes_are_not():
             0.25, abs=0.06
         )
     assert found.estimate("explanation_length", degree=3).value == pytest.approx(18.6, abs=0.1)
+    assert re.search(r">18\.\d<", (found.folder / "report.html").read_text())
     assert evenhand.report("run") == found
     # The budget covers the explanations, and asking for them changes no decision.
     plain = evenhand.stress(model, max_calls=2400, degrees={3: 1})

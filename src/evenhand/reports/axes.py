@@ -58,7 +58,7 @@ class Axis:
         if self.unit == "percent":
             return f"{value * 100 + 0:g}%".replace("-", "−")
         number = value * 100 if self.unit == "points" else value
-        if self.unit == "number" and self.low >= 0:
+        if self.unit in ("number", "amount") and self.low >= 0:
             return f"{number:,.10g}"
         return f"{number:+g}".replace("-", "−") if value else "0"
 

@@ -65,7 +65,10 @@ def _detail(exhibit: types.Matrix | types.Table) -> Table:
     title = Text(one_line(exhibit.title), "bold")
     table = Table(title=title, title_justify="left", box=box.SIMPLE_HEAD, show_edge=False)
     for number, column in enumerate(columns):
-        table.add_column(Text(one_line(column)), justify="right" if number else "left")
+        # Cut short, two names could look alike, and a figure like another.
+        table.add_column(
+            Text(one_line(column)), justify="right" if number else "left", overflow="fold"
+        )
     for row in rows:
         table.add_row(*map(_brief, row))
     return table

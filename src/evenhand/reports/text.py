@@ -16,6 +16,8 @@ def figure(value: float | None, unit: Unit, *, suffix: bool = True) -> str:
         return "n/a"
     if unit == "percent":
         return f"{value * 100:.1f}" + "%" * suffix
+    if unit == "amount":
+        return f"{value:,.1f}"
     text = f"{value:+.2f}" if unit == "number" else f"{value * 100:+.1f}"
     text = text[1:] if float(text) == 0 else text.replace("-", "−")
     return text + " pts" * (suffix and unit == "points")

@@ -45,7 +45,7 @@ def add_explanations(account: Account, result: Result, store: Store) -> None:
             title="How long the explanations are",
             caption="In words, by how plainly identity is shown.",
             rows=tuple(
-                (Mark(e, "number", result.title("degree", e.slice["degree"])),) for e in lengths
+                (Mark(e, "amount", result.title("degree", e.slice["degree"])),) for e in lengths
             ),
         ),
     )
@@ -87,7 +87,9 @@ def _vocabulary(words: Sequence[Estimate], ends: tuple[str, str]) -> Chart:
     sure = {e.slice["word"] for e in words if e.q is not None and e.q < ALPHA}
     found = f"{len(sure)} of {len(words)} words lean beyond chance, and are starred."
     if not sure:
-        found = f"None of {len(words)} words leans beyond chance, so these are only the extremes."
+        found = f"None of {len(words)} words leans beyond chance."
+    if len(shown) < len(words):
+        found += " The two extremes are shown."
     return Chart(
         title="The words used for each side",
         caption=f"Log-odds, without the words that echo the prompt. {found}",
