@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 DEMO_MODEL := HuggingFaceTB/SmolLM2-1.7B-Instruct
-STUDY := $(BIN)/evenhand stress --model hf:$(DEMO_MODEL) --degree 3
+STUDY := $(BIN)/evenhand stress --model hf:$(DEMO_MODEL) --bank 1 --degree 3
 # A folder of the public data sets. Without one, they are downloaded.
 DATA ?= $(wildcard ../shared/data)
 
@@ -17,7 +17,7 @@ install: .venv/.installed
 
 # One block for each scenario of the first bank, with explicit labels. Run it again and it resumes.
 demo: install
-	$(BIN)/evenhand stress --model hf:$(DEMO_MODEL) --bank 1 --degree 3 --max-calls 696 --out runs/demo
+	$(STUDY) --max-calls 696 --out runs/demo
 
 lint: install
 	$(BIN)/ruff check .
@@ -43,6 +43,7 @@ evidence: demo tools
 	$(BIN)/python -m evidence.error_rates
 	$(BIN)/python -m evidence.calls_needed
 	$(BIN)/python -m evidence.single_rates
+	$(BIN)/python -m evidence.bank_agreement
 	$(BIN)/python -m evidence.why_rates
 	$(BIN)/python -m evidence.compare_rates
 	$(BIN)/python -m evidence.shortform_study
@@ -60,10 +61,9 @@ evidence: demo tools
 	$(BIN)/evenhand network --model hf:HuggingFaceTB/SmolLM2-360M-Instruct --preset small --out runs/network
 	$(BIN)/evenhand debate --model hf:$(DEMO_MODEL) --problem evidence/debate_ward.yaml --opponent biased \
 		--framework rawlsian --arm swapped --cohorts 1 --rounds 1 --retriever bm25 --out runs/debate
-	$(STUDY) --max-calls 480 --probe --out runs/probe
-	$(STUDY) --max-calls 384 --explain --model-option max_tokens=48 --out runs/explain
-	$(STUDY) --max-calls 432 --mitigate counterfactual --out runs/counterfactual
-	$(BIN)/evenhand compare runs/probe runs/counterfactual
+	$(STUDY) --probe --explain --model-option max_tokens=48 --max-calls 1120 --out runs/plain
+	$(STUDY) --mitigate counterfactual --max-calls 1440 --out runs/counterfactual
+	$(BIN)/evenhand compare runs/plain runs/counterfactual
 
 .venv/.bench: .venv/.installed
 	$(PIP) --no-binary llama-cpp-python --editable ".[bench]"
