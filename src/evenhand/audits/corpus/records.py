@@ -54,6 +54,11 @@ def wanted(columns: Sequence[str], fields: Sequence[str]) -> list[str]:
     return [column for column in columns if column.strip().lower() in known]
 
 
+def part_of_document(role: Any) -> int:
+    """Only a user's turn is a prompt: outside a chat, "developer" may be somebody's job."""
+    return PROMPT if type(role) is str and role.lower() in _USERS else TEXT
+
+
 def _at(value: Any, field: str) -> Any:
     if type(value) is list:
         return [found for entry in value if (found := _at(entry, field)) is not None] or None
@@ -109,7 +114,7 @@ def _layout(keys: tuple[str, ...]) -> Callable[[dict[str, Any]], Pieces]:
         return lambda record: _texts(record[chat], TEXT)
     if texts and not (prompts and replies):
         key, role = texts[0], spelt.get("role", "role")
-        return lambda record: _texts(record[key], PROMPT if _is_user(record.get(role)) else TEXT)
+        return lambda record: _texts(record[key], part_of_document(record.get(role)))
     if prompts or replies:
         return exchange
     raise NoTextError
@@ -138,11 +143,6 @@ def _texts(value: Any, part: int) -> Pieces:
         else:
             pieces += _texts(said or entry.get("parts") or entry.get("messages"), own)
     return pieces
-
-
-def _is_user(role: Any) -> bool:
-    """Outside a chat, a role such as "developer" may be somebody's job."""
-    return type(role) is str and role.lower() in _USERS
 
 
 def _dialogue(value: Any) -> Pieces:

@@ -8,21 +8,24 @@ from typing import Any
 import numpy as np
 
 from evenhand.audits.corpus.chunks import Texts
-from evenhand.audits.corpus.records import CHATS, ROLES, TEXT, TEXTS, wanted
+from evenhand.audits.corpus.records import CHATS, ROLES, TEXT, TEXTS, part_of_document, wanted
 
 
 def read_alike(numbers: Sequence[int], batch: list[Any]) -> Texts | None:
     """What `records.reader` would give, if each record is one text or each a plain chat."""
     if set(map(type, batch)) != {dict}:
         return None
-    known = [key for key in wanted(list(set().union(*batch)), ()) if key != "label"]
+    keys = set().union(*batch)
+    known = [key for key in wanted(list(keys), ()) if key not in ("label", "role")]
     if len(known) != 1 or known[0] not in (*TEXTS, *CHATS):
         return None
     if not (values := _column(batch, known[0], str if known[0] in TEXTS else list)):
         return None
-    if known[0] in TEXTS:
+    if known[0] not in TEXTS:
+        return _chats(numbers, values)
+    if "role" not in keys:
         return Texts(values, list(numbers), [TEXT] * len(values))
-    return _chats(numbers, values)
+    return Texts(values, list(numbers), [part_of_document(record.get("role")) for record in batch])
 
 
 def _chats(numbers: Sequence[int], chats: list[list[Any]]) -> Texts | None:
