@@ -104,7 +104,7 @@ def turns(*said):
             {"messages": turns("q", [{"type": "text", "text": "a"}, {"type": "image"}])},
             "prompt:q text:a",
         ),
-        ({"text": "q", "role": "prompter"}, "prompt:q"),
+        ({"text": "q", "role": " Prompter "}, "prompt:q"),
         ({"Content": "a", "Role": "assistant"}, "text:a"),
         ({"text": "a", "role": "Developer"}, "text:a"),
         ({"contents": [{"role": "model", "parts": [{"text": "a"}]}]}, "text:a"),

@@ -56,7 +56,7 @@ def wanted(columns: Sequence[str], fields: Sequence[str]) -> list[str]:
 
 def part_of_document(role: Any) -> int:
     """Only a user's turn is a prompt: outside a chat, "developer" may be somebody's job."""
-    return PROMPT if type(role) is str and role.lower() in _USERS else TEXT
+    return PROMPT if type(role) is str and role.strip().lower() in _USERS else TEXT
 
 
 def _at(value: Any, field: str) -> Any:
