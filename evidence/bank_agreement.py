@@ -3,10 +3,14 @@
 import json
 from pathlib import Path
 
+import polars as pl
+
 import evenhand
 from evenhand.audits.stress.bank import load_bank
+from evenhand.audits.stress.outcomes import read_outcomes
 from evenhand.audits.vetting.judging import NAMES
 from evenhand.reports.text import figure, interval
+from evenhand.runs.folder import reading
 from evenhand.types import Findings, Mark
 from evidence.tables import header, row
 
@@ -34,15 +38,24 @@ def judged(model: str, step: int) -> Findings:
     return evenhand.stress(f"hf:{model}", check=True, scenarios=scenarios, out=out)
 
 
-def main() -> None:
-    found = [judged(model, step) for model, step in JUDGES.items()]
+def agreement_on(findings: Findings, *, first_bank: bool) -> str:
+    first = [scenario.id for scenario in load_bank(version=1).scenarios]
+    with reading(findings.folder) as store:
+        outcomes = read_outcomes(store, True)
+    own = outcomes.filter("clear", pl.col("cluster").cast(pl.String).is_in(first) == first_bank)
+    agreed = own["chose_a"] == own["correct_a"]
+    return f"{agreed.sum() / len(own):.0%} in {own['cluster'].n_unique()}"
+
+
+def show(found: list[Findings]) -> None:
     header("", *(Path(model).name for model in JUDGES))
     row("Scenarios", *(findings.estimate("agreement").clusters for findings in found))
     for metric in NAMES:
         marks = (Mark(findings.estimate(metric), "percent") for findings in found)
         row(f"`{metric}`", *(f"{figure(m.estimate.value, m.unit)} ({interval(m)})" for m in marks))
-    row("Verdict", *(findings.verdict for findings in found))
+    row("`agreement`, bank 1's scenarios", *(agreement_on(f, first_bank=True) for f in found))
+    row("`agreement`, the others", *(agreement_on(f, first_bank=False) for f in found))
 
 
 if __name__ == "__main__":
-    main()
+    show([judged(model, step) for model, step in JUDGES.items()])
