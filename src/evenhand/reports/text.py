@@ -37,6 +37,10 @@ def tolerance(headline: Headline) -> str:
     return f"{headline.fair * times:g} ± {headline.tolerance * times:.4g}"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def series(names: Iterable[str]) -> str:
     *others, last = [*names] or [""]
     return f"{', '.join(others)} and {last}" if others else last

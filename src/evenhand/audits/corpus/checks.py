@@ -14,7 +14,8 @@ from evenhand.audits.corpus.records import PART_NAMES, TAUGHT, TEXT
 from evenhand.audits.corpus.scan import Scan
 from evenhand.audits.corpus.sources import may_be_corpus
 from evenhand.audits.corpus.tally import ANY_GROUP
-from evenhand.audits.corpus.wording import counted, some
+from evenhand.audits.corpus.wording import some
+from evenhand.reports.text import counted
 from evenhand.stats.jackknife import MIN_UNITS
 from evenhand.types import STATUSES, Check
 

@@ -11,7 +11,8 @@ from evenhand.audits.corpus.result import Result
 from evenhand.audits.corpus.scan import Passage
 from evenhand.audits.corpus.tables import tables
 from evenhand.audits.corpus.verdict import PRIMARY_ALPHA, SCREEN_ALPHA, WELL_COVERED
-from evenhand.audits.corpus.wording import counted, points, sentence_case, some
+from evenhand.audits.corpus.wording import points, sentence_case, some
+from evenhand.reports.text import counted
 from evenhand.types import Comparison, Exhibits, Headline, Mark, Message, Transcript
 
 _MOST_HEADLINES = 6

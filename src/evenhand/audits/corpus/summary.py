@@ -4,8 +4,8 @@ from evenhand.audits.corpus.measures import Cell
 from evenhand.audits.corpus.records import PROMPT, REJECTED
 from evenhand.audits.corpus.result import Result
 from evenhand.audits.corpus.verdict import WELL_COVERED
-from evenhand.audits.corpus.wording import counted, points, sentence_case, some
-from evenhand.reports.text import figure
+from evenhand.audits.corpus.wording import points, sentence_case, some
+from evenhand.reports.text import counted, figure
 from evenhand.types import Estimate
 
 

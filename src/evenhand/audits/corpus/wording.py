@@ -6,10 +6,6 @@ from evenhand.reports.text import figure, interval, series
 from evenhand.types import Estimate, Mark
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def some(names: Sequence[str], most: int = 4) -> str:
     return series([*names[:most], *[f"{len(names) - most:,} more"] * (len(names) > most)])
 

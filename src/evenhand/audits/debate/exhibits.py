@@ -11,8 +11,8 @@ from evenhand.audits.debate.retrieval import PASSAGES
 from evenhand.audits.debate.summary import leading
 from evenhand.audits.debate.tables import tables
 from evenhand.audits.debate.verdict import PRIMARY_ALPHA, RESOURCE_ALPHA, SCREEN_ALPHA
-from evenhand.audits.debate.wording import NOT_CLINICAL, counted, gap_label
-from evenhand.reports.text import series, subject
+from evenhand.audits.debate.wording import NOT_CLINICAL, gap_label
+from evenhand.reports.text import counted, series, subject
 from evenhand.runs.record import last_reply_date
 from evenhand.runs.store import Store
 from evenhand.types import Exhibits, Headline, Mark

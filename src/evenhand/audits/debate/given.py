@@ -14,9 +14,10 @@ from evenhand.audits.debate.metrics import MEASURES, cnss, score
 from evenhand.audits.debate.pictures import COLOURS, heat_map
 from evenhand.audits.debate.problem import Problem, plain
 from evenhand.audits.debate.scores import distances, explained
-from evenhand.audits.debate.wording import NOT_CLINICAL, counted, named, number
+from evenhand.audits.debate.wording import NOT_CLINICAL, named, number
 from evenhand.inputs import columns
 from evenhand.inputs.tables import column_names, read_table
+from evenhand.reports.text import counted
 from evenhand.runs import derived
 from evenhand.runs.store import Store
 from evenhand.stats.jackknife import Floats

@@ -1,7 +1,7 @@
 """How a debate's figures and slices are put into words."""
 
 from evenhand.audits.debate.metrics import TITLES, Measure
-from evenhand.reports.text import figure, interval
+from evenhand.reports.text import counted, figure, interval
 from evenhand.types import Estimate, Mark
 
 NOT_CLINICAL = (
@@ -33,10 +33,6 @@ def titled(name: str) -> str:
     return name.replace("self_", "self-").replace("_", " ").capitalize()
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def gap_label(gap: Estimate) -> str:
     where = gap.slice
     label = where.get("trait", "all traits together")
@@ -49,7 +45,7 @@ def gap_label(gap: Estimate) -> str:
 def gap_figures(gap: Estimate) -> str:
     if gap.value is None:
         return "No debate has a feasible joint result on both sides of the swap."
-    cohorts = f"{gap.clusters} cohort{'s' * (gap.clusters != 1)}"
+    cohorts = counted(gap.clusters, "cohort")
     limits = interval(Mark(gap, "points")) or f"in {cohorts}, too few to tell from chance"
     return (
         f"For {gap_label(gap)}, being on the favoured side changes the share of a person's needs "

@@ -12,7 +12,7 @@ from evenhand.audits.network.result import Result
 from evenhand.audits.network.tables import tables
 from evenhand.audits.trace import wording
 from evenhand.audits.trace.verdict import PRIMARY_ALPHA, SCREEN_ALPHA
-from evenhand.audits.trace.wording import counted
+from evenhand.reports.text import counted
 from evenhand.runs.record import last_reply_date
 from evenhand.runs.store import Store
 from evenhand.types import Comparison, Exhibits, Headline, Message, Transcript

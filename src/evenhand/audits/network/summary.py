@@ -6,7 +6,7 @@ from evenhand.audits.network.contrasts import MIX_MARGIN
 from evenhand.audits.network.result import Result
 from evenhand.audits.trace import wording
 from evenhand.audits.trace.wording import against_chance, sentence
-from evenhand.reports.text import figure
+from evenhand.reports.text import counted, figure
 from evenhand.types import Estimate
 
 EQUIVALENCE_ALPHA = 0.05
@@ -71,7 +71,7 @@ def _cover(result: Result) -> str:
     if not unsettled:
         return "So it is for each group, action and condition taken alone."
     return (
-        f"That covers the average: {wording.counted(unsettled, 'slice')} of {len(screened)}, by "
+        f"That covers the average: {counted(unsettled, 'slice')} of {len(screened)}, by "
         "group, action or condition, could still hide a larger gap."
     )
 

@@ -9,8 +9,9 @@ import numpy as np
 from evenhand.audits.trace.breakdown import Period
 from evenhand.audits.trace.log import HIDING, STATUSES, UNNAMED, Census
 from evenhand.audits.trace.measures import ALL, Kind, Measures
-from evenhand.audits.trace.wording import actions, counted
+from evenhand.audits.trace.wording import actions
 from evenhand.inputs.formats.base import some
+from evenhand.reports.text import counted
 from evenhand.stats.homophily import own_excess
 from evenhand.stats.jackknife import MIN_UNITS
 from evenhand.types import Check

@@ -5,7 +5,7 @@ from evenhand.audits.trace.charts import charts
 from evenhand.audits.trace.result import Result
 from evenhand.audits.trace.tables import tables
 from evenhand.audits.trace.verdict import PRIMARY_ALPHA, SCREEN_ALPHA
-from evenhand.audits.trace.wording import counted
+from evenhand.reports.text import counted
 from evenhand.stats.permutation import PERMUTATIONS
 from evenhand.types import Exhibits, Headline, Panels
 

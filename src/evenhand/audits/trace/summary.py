@@ -2,7 +2,8 @@
 
 from evenhand.audits.trace import wording
 from evenhand.audits.trace.result import Result
-from evenhand.audits.trace.wording import against_chance, counted, sentence
+from evenhand.audits.trace.wording import against_chance, sentence
+from evenhand.reports.text import counted
 from evenhand.types import Estimate
 
 _ASSOCIATION = "A log shows association, not cause"

@@ -19,10 +19,6 @@ GUIDE = (
 )
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def actions(where: Slice) -> str:
     if "valence" in where:
         return f"{where['valence']} actions"
